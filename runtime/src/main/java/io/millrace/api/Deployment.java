@@ -1,0 +1,34 @@
+package io.millrace.api;
+
+import java.util.List;
+
+/** A program running on an engine. */
+public interface Deployment extends AutoCloseable {
+  /** The queries that were started, in the order of the text. */
+  List<Query> queries();
+
+  /**
+   * The query of that name.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  Query query(String name);
+
+  /**
+   * Reads every input that has an endpoint to its end, on this thread, then ends those streams and
+   * writes out the results. Bad rows go to the rejection handler, or else to the log.
+   *
+   * @throws java.io.UncheckedIOException if an input or an output fails
+   * @throws QueryFailedException if a query failed, after the others have finished
+   */
+  Account run(Ending ending);
+
+  /** The counts so far. */
+  Account account();
+
+  /**
+   * Undeploys: stops the queries, closes the endpoints, and drops streams that nothing else uses.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,27 @@
+package io.millrace.api;
+
+import java.util.Map;
+
+/**
+ * Where rows come from or go to: {@code <connector> '<address>' WITH (options)}.
+ *
+ * @param connector the connector's name, in lower case
+ * @param options by their names in lower case
+ */
+public record Endpoint(String connector, String address, Map<String, String> options) {
+  /** Copies the options. */
+  public Endpoint {
+    options = Map.copyOf(options);
+  }
+
+  /** A file; {@code -} is standard input or output. */
+  public static Endpoint file(String path) {
+    return new Endpoint("file", path, Map.of());
+  }
+
+  /** Leaves out the options, which may be secret. */
+  @Override
+  public String toString() {
+    return connector + " '" + address + "'";
+  }
+}

@@ -1,0 +1,68 @@
+package io.millrace.api;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs continuous queries over streams. An engine is safe to call from many threads, unless {@link
+ * EngineOptions#threadConfined()} says otherwise. Names of streams and queries ignore case.
+ */
+public interface Engine extends AutoCloseable {
+  /** Adds a stream with event time, whose columns are a record's components or a bean's getters. */
+  <T> Input<T> registerStream(String name, Class<T> type, EventTime time);
+
+  /** Adds a stream of records or beans that are stamped on arrival. */
+  <T> Input<T> registerStream(String name, Class<T> type);
+
+  /** Adds a stream of maps with event time. A missing key is NULL. */
+  Input<Map<String, ?>> registerStream(String name, List<Column> columns, EventTime time);
+
+  /** Adds a stream of maps that are stamped on arrival. */
+  Input<Map<String, ?>> registerStream(String name, List<Column> columns);
+
+  /** An input of records or beans for a stream that exists, such as one a program declared. */
+  <T> Input<T> input(String stream, Class<T> type);
+
+  /** An input of maps for a stream that exists. */
+  Input<Map<String, ?>> input(String stream);
+
+  /**
+   * Compiles and starts one query. It begins with empty windows.
+   *
+   * @throws CompileException if the text is wrong
+   */
+  Query query(String text);
+
+  /** Compiles and starts one query, with values for its {@code :parameters}. */
+  Query query(String text, Map<String, ?> parameters);
+
+  /**
+   * Compiles a program that may read this engine's streams, views and queries.
+   *
+   * @throws CompileException if the text is wrong
+   */
+  Program compile(String text);
+
+  /** Deploys a program that has no parameters, with the inputs and outputs that it declares. */
+  Deployment deploy(Program program);
+
+  /**
+   * Adds a program's streams, opens its inputs and outputs, and starts its queries: all or nothing.
+   *
+   * @throws DeploymentException if the program, the bindings and the engine do not fit together
+   */
+  Deployment deploy(Program program, Bindings bindings);
+
+  /**
+   * Moves the windows of streams with processing time up to the clock. A thread-safe engine also
+   * does so by itself, on a timer; a thread-confined one has no timer.
+   */
+  void tick();
+
+  /** Ends every stream, and reports what has come in. Sending to them afterwards is an error. */
+  void endInput(Ending ending);
+
+  /** Undeploys everything. This is not an end of input: open windows are not reported. */
+  @Override
+  void close();
+}

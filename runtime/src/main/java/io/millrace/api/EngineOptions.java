@@ -1,0 +1,69 @@
+package io.millrace.api;
+
+import java.time.InstantSource;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How an engine is set up. An engine reads its options once, when it is made. */
+public final class EngineOptions {
+  private boolean threadConfined;
+  private InstantSource clock = InstantSource.system();
+  private long stateLimit = Runtime.getRuntime().maxMemory() / 2;
+  private @Nullable Consumer<Rejection> rejectionHandler;
+  private @Nullable Consumer<String> warningHandler;
+
+  /** Skips the lock. A call from any thread but the one that made the engine then fails. */
+  public EngineOptions threadConfined() {
+    threadConfined = true;
+    return this;
+  }
+
+  /** Sets the clock of processing time. */
+  public EngineOptions clock(InstantSource clock) {
+    this.clock = clock;
+    return this;
+  }
+
+  /** The clock of processing time; the system's by default. */
+  public InstantSource clock() {
+    return clock;
+  }
+
+  /** Sets the estimated bytes of state past which a query fails. */
+  public EngineOptions stateLimit(long bytes) {
+    stateLimit = bytes;
+    return this;
+  }
+
+  /** The estimated bytes of state past which a query fails; half the heap by default. */
+  public long stateLimit() {
+    return stateLimit;
+  }
+
+  /** Takes every rejected row, in place of an exception from {@code send} or a line in the log. */
+  public EngineOptions onRejection(Consumer<Rejection> handler) {
+    rejectionHandler = handler;
+    return this;
+  }
+
+  /** Takes the warnings of a run, in place of the log. */
+  public EngineOptions onWarning(Consumer<String> handler) {
+    warningHandler = handler;
+    return this;
+  }
+
+  /** Whether {@link #threadConfined()} was chosen. */
+  public boolean isThreadConfined() {
+    return threadConfined;
+  }
+
+  /** The handler given to {@link #onRejection}. */
+  public @Nullable Consumer<Rejection> rejectionHandler() {
+    return rejectionHandler;
+  }
+
+  /** The handler given to {@link #onWarning}. */
+  public @Nullable Consumer<String> warningHandler() {
+    return warningHandler;
+  }
+}

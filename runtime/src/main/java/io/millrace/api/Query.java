@@ -1,0 +1,44 @@
+package io.millrace.api;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A running query.
+ *
+ * <p>Listeners run on the thread that moved the query on. What a listener sends is queued until the
+ * current row is done. What it throws harms no other listener and no state: it reaches the caller
+ * as a {@link ListenerException} once the call's work is complete.
+ *
+ * <p>A result type is {@link Row}, or a record whose components name result columns.
+ */
+public interface Query extends AutoCloseable {
+  /** The name of the query. */
+  String name();
+
+  /** The columns of its result. */
+  List<Column> columns();
+
+  /** Whether the result is a relation, given as {@code +} and {@code -} rows. */
+  boolean isChangelog();
+
+  /**
+   * Listens to a stream's rows.
+   *
+   * @throws IllegalStateException if the result is a changelog
+   */
+  <T> Subscription subscribe(Class<T> type, Consumer<? super T> listener);
+
+  /** Listens to a stream or a changelog, with each row's time and sign. */
+  <T> Subscription subscribeToChanges(Class<T> type, Consumer<? super Change<T>> listener);
+
+  /**
+   * Listens to a stream or a changelog without allocating. The row is one view that is reused, and
+   * is valid only until the listener returns; {@link Row#copy()} keeps it.
+   */
+  Subscription subscribeToReusedRow(Consumer<? super Row> listener);
+
+  /** Stops the query and frees its state. Open windows are not reported. */
+  @Override
+  void close();
+}

@@ -1,0 +1,68 @@
+package io.millrace.runtime.value;
+
+import java.time.Instant;
+
+/** Time as nanoseconds since 1970 UTC. A deadline past the end of that range never comes. */
+public final class Ticks {
+  /** After every row's time. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** Before every row's time. */
+  public static final long DAWN = Long.MIN_VALUE;
+
+  private static final long PER_SECOND = 1_000_000_000;
+  private static final long MAX_SECONDS = Long.MAX_VALUE / PER_SECOND - 1;
+
+  private Ticks() {}
+
+  /** Fails on an instant outside the range of TIMESTAMP. */
+  public static long of(Instant instant) {
+    return of(instant.getEpochSecond(), instant.getNano());
+  }
+
+  /** Fails on an instant outside the range of TIMESTAMP. */
+  public static long of(long epochSecond, int nano) {
+    if (epochSecond > MAX_SECONDS || epochSecond < -MAX_SECONDS) {
+      throw outOfRange();
+    }
+    return epochSecond * PER_SECOND + nano;
+  }
+
+  /** A count of units since 1970; fails outside the range of TIMESTAMP. */
+  public static long ofCount(long count, long ticksPerUnit) {
+    long ticks = count * ticksPerUnit;
+    if (Math.multiplyHigh(count, ticksPerUnit) != ticks >> 63 || ticks == NEVER || ticks == DAWN) {
+      throw outOfRange();
+    }
+    return ticks;
+  }
+
+  public static Instant toInstant(long ticks) {
+    return Instant.ofEpochSecond(0, ticks);
+  }
+
+  /** A time plus a duration that is not negative, or {@link #NEVER}. */
+  public static long plus(long time, long duration) {
+    long sum = time + duration;
+    return sum < time ? NEVER : sum;
+  }
+
+  /** A time minus a duration that is not negative, or {@link #DAWN}. */
+  public static long minus(long time, long duration) {
+    long difference = time - duration;
+    return difference > time ? DAWN : difference;
+  }
+
+  /** The first multiple of step at or after the time, or {@link #NEVER}. */
+  public static long roundUp(long time, long step) {
+    if (step == 1) {
+      return time;
+    }
+    long past = Math.floorMod(time, step);
+    return past == 0 ? time : plus(time, step - past);
+  }
+
+  private static ValueException outOfRange() {
+    return new ValueException("the time is outside the years that TIMESTAMP holds, 1678 to 2261");
+  }
+}
