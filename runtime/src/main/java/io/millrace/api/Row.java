@@ -40,7 +40,10 @@ public interface Row {
   /** Reads a VARCHAR. */
   @Nullable String getString(int column);
 
-  /** Reads any column: a boxed primitive, a String, a {@code byte[]}, an Instant, or null. */
+  /**
+   * Reads any column: null, a boxed primitive, a String, a {@code byte[]}, a BigDecimal, a
+   * LocalDate, an Instant, a Duration, a List or a Map. A ROW is a Map by field name.
+   */
   @Nullable Object get(int column);
 
   /** Reads the column of that name, ignoring case, as {@link #get(int)} does. */

@@ -22,6 +22,12 @@ public interface Collector {
   void setBytes(int column, byte[] value);
 
   /**
+   * Sets a column of any type to a value as {@link io.millrace.api.Row#get(int)} gives it. A ROW
+   * may also be a List of its fields. A value that does not fit gets the row rejected.
+   */
+  void setValue(int column, Object value);
+
+  /**
    * Sends the row. The engine rejects it if it is late, or NULL in a NOT NULL column.
    *
    * @param position the row's line, from 1

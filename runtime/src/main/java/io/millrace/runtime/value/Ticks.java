@@ -1,6 +1,7 @@
 package io.millrace.runtime.value;
 
 import java.time.Instant;
+import java.time.LocalDate;
 
 /** Time as nanoseconds since 1970 UTC. A deadline past the end of that range never comes. */
 public final class Ticks {
@@ -35,6 +36,14 @@ public final class Ticks {
       throw outOfRange();
     }
     return ticks;
+  }
+
+  /** A DATE as days since 1970; fails outside the years 1 to 9999. */
+  public static long days(LocalDate date) {
+    if (date.getYear() < 1 || date.getYear() > 9999) {
+      throw new ValueException("the date is outside the years that DATE holds, 1 to 9999");
+    }
+    return date.toEpochDay();
   }
 
   public static Instant toInstant(long ticks) {

@@ -1,0 +1,148 @@
+package io.millrace.runtime.operator;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.IntList;
+import io.millrace.runtime.state.Ints;
+import io.millrace.runtime.state.KeyTable;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * What every GROUP BY shares: the groups, and the row that each last showed. Only groups that were
+ * touched are evaluated, once, when the instant closes. A changed row is retracted exactly as it
+ * was shown, and all retractions come before the new rows.
+ */
+public abstract class Aggregation extends Operator {
+  /** The shapes of a group's key, of its partial aggregates, and of its result. */
+  public record Shapes(Shape key, Shape partial, Shape result) {}
+
+  private static final int TOUCHED = 1;
+  private static final int SHOWN = 2;
+
+  public final KeyTable groups;
+
+  /** Where {@link #evaluate} leaves its row, at slot 0. */
+  public final Rows fresh;
+
+  /** With no GROUP BY, the one group shows a row even when it is empty. */
+  private final boolean global;
+
+  private final Rows shown;
+  private final Ints flags;
+  private final IntList touched = new IntList();
+  private final IntList gained = new IntList();
+
+  protected Aggregation(Stage stage, Shapes shapes, boolean global) {
+    super(stage);
+    this.global = global;
+    groups = new KeyTable(shapes.key(), memory);
+    fresh = new Rows(shapes.result(), 1);
+    shown = groups.slots().rows(shapes.result());
+    flags = groups.slots().ints();
+  }
+
+  /** Generated: works out a group's row from its aggregates; false if it has none to show. */
+  protected abstract boolean evaluate(int group, Rows partials, int slot);
+
+  /** Calls {@link #evaluate} with the aggregates of all the group's rows. */
+  protected abstract boolean evaluateTotal(int group);
+
+  protected abstract boolean isEmpty(int group);
+
+  /** Leaves an empty group's slot ready for another key. */
+  protected void forget(int group) {}
+
+  protected abstract void saveGroup(DataOutput out, int group) throws IOException;
+
+  protected abstract void restoreGroup(DataInput in, int group) throws IOException;
+
+  /** A row has entered something that the query reads, so a global aggregate now has its row. */
+  public final void stir() {
+    if (groups.slots().size() == 0) {
+      touch(groups.internProbe());
+      wake(stage.now);
+    }
+  }
+
+  protected final void touch(int group) {
+    if ((flags.get(group) & TOUCHED) == 0) {
+      flags.add(group, TOUCHED);
+      touched.add(group);
+    }
+  }
+
+  protected final boolean hasTouchedGroups() {
+    return !touched.isEmpty();
+  }
+
+  protected final void publish() {
+    for (int i = 0; i < touched.size(); i++) {
+      refresh(touched.get(i));
+    }
+    for (int i = 0; i < gained.size(); i++) {
+      emit(shown, gained.get(i), 1);
+    }
+    touched.clear();
+    gained.clear();
+  }
+
+  private void refresh(int group) {
+    boolean exists = global || !isEmpty(group);
+    boolean shows = exists && evaluateTotal(group);
+    boolean showed = (flags.get(group) & SHOWN) != 0;
+    flags.set(group, shows ? SHOWN : 0);
+    if (shows && showed && fresh.equal(0, shown, group)) {
+      return;
+    }
+    if (showed) {
+      emit(shown, group, -1);
+    }
+    if (shows) {
+      shown.copy(group, fresh, 0);
+      gained.add(group);
+    } else {
+      shown.release(group);
+    }
+    if (!exists) {
+      forget(group);
+      groups.remove(group);
+    }
+  }
+
+  @Override
+  protected void saveState(DataOutput out) throws IOException {
+    IntList all = groups.usedSlots();
+    out.writeInt(all.size());
+    for (int i = 0; i < all.size(); i++) {
+      int group = all.get(i);
+      groups.writeKey(out, group);
+      boolean showed = (flags.get(group) & SHOWN) != 0;
+      out.writeBoolean(showed);
+      if (showed) {
+        shown.write(out, group);
+      }
+      saveGroup(out, group);
+    }
+    out.writeInt(touched.size());
+    for (int i = 0; i < touched.size(); i++) {
+      groups.writeKey(out, touched.get(i));
+    }
+  }
+
+  @Override
+  protected void restoreState(DataInput in) throws IOException {
+    for (int left = in.readInt(); left > 0; left--) {
+      int group = groups.readKey(in);
+      if (in.readBoolean()) {
+        flags.set(group, SHOWN);
+        shown.read(in, group);
+      }
+      restoreGroup(in, group);
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      touch(groups.readKey(in));
+    }
+  }
+}

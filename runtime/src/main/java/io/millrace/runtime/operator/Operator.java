@@ -1,0 +1,79 @@
+package io.millrace.runtime.operator;
+
+import static io.millrace.runtime.value.Ticks.NEVER;
+
+import io.millrace.api.Ending;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.state.Memory;
+import io.millrace.runtime.value.Ticks;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * A stateful step of a query. Rows carry a sign: +1 enters the relation and -1 leaves it.
+ *
+ * <p>A snapshot names keys and rows by value, never by slot, and restoring adds them to a new
+ * operator. It keeps every order that can show in the output, and may be taken within an instant.
+ */
+public abstract class Operator {
+  protected final Stage stage;
+  protected final Memory memory;
+  private long deadline = NEVER;
+  private long stop = NEVER;
+
+  protected Operator(Stage stage) {
+    this.stage = stage;
+    memory = stage.memory;
+    stage.operators().add(this);
+  }
+
+  /** Generated: carries a row onward. */
+  protected abstract void emit(Rows rows, int slot, int sign);
+
+  /** Does what is due, once all the instant's rows are in. Returns the next deadline. */
+  protected abstract long close(long now);
+
+  protected abstract void saveState(DataOutput out) throws IOException;
+
+  protected abstract void restoreState(DataInput in) throws IOException;
+
+  /** Asks for {@link #close} at that instant, unless it is to come sooner. */
+  protected final void wake(long time) {
+    if (time < deadline) {
+      deadline = time;
+      stage.wake(time);
+    }
+  }
+
+  /** Closes the instant if it is due; returns the next deadline. */
+  public final long step(long now) {
+    if (deadline == now && now <= stop) {
+      deadline = close(now);
+    }
+    return deadline <= stop ? deadline : NEVER;
+  }
+
+  /** Stops this operator's clock at its first boundary from the last row on. */
+  protected final void stopAt(long last, long slide) {
+    stop = Ticks.roundUp(last, slide);
+  }
+
+  /** Told of the end of input. An operator that time alone can change calls {@link #stopAt}. */
+  protected void end(long last, Ending ending) {}
+
+  /** The number of expiries still to come. */
+  public long deadlinesLeft() {
+    return 0;
+  }
+
+  public final void save(DataOutput out) throws IOException {
+    out.writeLong(deadline);
+    saveState(out);
+  }
+
+  public final void restore(DataInput in) throws IOException {
+    wake(in.readLong());
+    restoreState(in);
+  }
+}

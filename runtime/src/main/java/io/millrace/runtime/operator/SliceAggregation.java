@@ -1,0 +1,144 @@
+package io.millrace.runtime.operator;
+
+import static io.millrace.runtime.value.Ticks.NEVER;
+
+import io.millrace.api.Ending;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.IntList;
+import io.millrace.runtime.state.Ints;
+import io.millrace.runtime.state.RowQueue;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * Aggregates {@code [RANGE r SLIDE s]} without keeping rows. A slice is a span of time whose rows
+ * enter and leave together: one or two a slide, or one an instant with no slide. A row is added to
+ * its group's accumulators for the open slice, which join the group's two stacks when it ends. That
+ * is O(1) a row, and O(1) amortised a group and slice, whatever r and s are.
+ *
+ * <p>A slice is pushed before its boundary comes, which is safe since groups are evaluated only at
+ * boundaries.
+ */
+public abstract class SliceAggregation extends StackedAggregation {
+  /** Each group's accumulators for the open slice, at the group's slot. */
+  public final Rows partials;
+
+  private final Lifetime lifetime;
+  private final Ints isOpen = groups.slots().ints();
+  private final IntList open = new IntList();
+
+  /** For each slice in the stacks, oldest first: when it leaves, and its group as the one word. */
+  private final RowQueue expiries = new RowQueue(new Shape(1, 0), memory);
+
+  private long sliceEnd = NEVER;
+
+  protected SliceAggregation(Stage stage, Shapes shapes, boolean global, Lifetime lifetime) {
+    super(stage, shapes, global);
+    this.lifetime = lifetime;
+    partials = groups.slots().rows(shapes.partial());
+  }
+
+  /** Whether a row that arrives now will ever be in the window. Others are not passed in. */
+  public final boolean admits() {
+    return lifetime.admits(stage.now);
+  }
+
+  /** Notes an arriving row. The caller adds it to the group's accumulators. */
+  public final void arrive(int group) {
+    if (isOpen.get(group) == 0) {
+      if (open.isEmpty()) {
+        sliceEnd = lifetime.sliceEnd(stage.now);
+        wake(sliceEnd);
+      }
+      markOpen(group);
+    }
+  }
+
+  private void markOpen(int group) {
+    isOpen.set(group, 1);
+    open.add(group);
+  }
+
+  @Override
+  protected final long close(long now) {
+    while (!expiries.isEmpty() && expiries.time(0) == now) {
+      int group = (int) expiries.rows.words[expiries.slot(0)];
+      expiries.removeFirst();
+      stacks(group).pop(this);
+      touch(group);
+    }
+    if (now == sliceEnd) {
+      sealSlice();
+    }
+    long boundary = lifetime.enter(now);
+    if (now == boundary) {
+      publish();
+    }
+    long next = expiries.isEmpty() ? NEVER : expiries.time(0);
+    return hasTouchedGroups() ? boundary : next;
+  }
+
+  private void sealSlice() {
+    long leave = lifetime.leave(sliceEnd);
+    for (int i = 0; i < open.size(); i++) {
+      int group = open.get(i);
+      stacks(group).push(this, partials, group);
+      reset(partials, group);
+      isOpen.set(group, 0);
+      expireAt(leave, group);
+      touch(group);
+    }
+    open.clear();
+    sliceEnd = NEVER;
+  }
+
+  private void expireAt(long time, int group) {
+    int slot = expiries.add(time);
+    expiries.rows.words[slot] = group;
+  }
+
+  @Override
+  protected final void end(long last, Ending ending) {
+    if (ending == Ending.AT_LAST_ROW) {
+      stopAt(last, lifetime.slide());
+    }
+  }
+
+  @Override
+  public final long deadlinesLeft() {
+    return expiries.size();
+  }
+
+  @Override
+  protected final void saveState(DataOutput out) throws IOException {
+    super.saveState(out);
+    out.writeInt(expiries.size());
+    for (int i = 0; i < expiries.size(); i++) {
+      groups.writeKey(out, (int) expiries.rows.words[expiries.slot(i)]);
+      out.writeLong(expiries.time(i));
+    }
+    out.writeLong(sliceEnd);
+    out.writeInt(open.size());
+    for (int i = 0; i < open.size(); i++) {
+      groups.writeKey(out, open.get(i));
+      partials.write(out, open.get(i));
+    }
+  }
+
+  @Override
+  protected final void restoreState(DataInput in) throws IOException {
+    super.restoreState(in);
+    for (int left = in.readInt(); left > 0; left--) {
+      int group = groups.readKey(in);
+      expireAt(in.readLong(), group);
+    }
+    sliceEnd = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      int group = groups.readKey(in);
+      markOpen(group);
+      partials.read(in, group);
+    }
+  }
+}

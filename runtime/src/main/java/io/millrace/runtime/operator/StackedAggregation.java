@@ -1,0 +1,55 @@
+package io.millrace.runtime.operator;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.Partials;
+import io.millrace.runtime.state.Refs;
+import io.millrace.runtime.state.TwoStacks;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** Aggregates groups whose rows leave in the order in which they came, with two stacks each. */
+public abstract class StackedAggregation extends Aggregation implements Partials {
+  private final Shape partial;
+  private final Rows total;
+
+  /** Empty stacks are small, and stay with their slot for the next key. */
+  private final Refs<TwoStacks> stacks = groups.slots().refs();
+
+  protected StackedAggregation(Stage stage, Shapes shapes, boolean global) {
+    super(stage, shapes, global);
+    partial = shapes.partial();
+    total = new Rows(partial, 1);
+  }
+
+  protected final TwoStacks stacks(int group) {
+    TwoStacks found = stacks.get(group);
+    if (found == null) {
+      found = new TwoStacks(partial, memory);
+      stacks.set(group, found);
+    }
+    return found;
+  }
+
+  @Override
+  protected final boolean evaluateTotal(int group) {
+    stacks(group).total(this, total);
+    return evaluate(group, total, 0);
+  }
+
+  @Override
+  protected final boolean isEmpty(int group) {
+    return stacks(group).size() == 0;
+  }
+
+  @Override
+  protected final void saveGroup(DataOutput out, int group) throws IOException {
+    stacks(group).save(out);
+  }
+
+  @Override
+  protected final void restoreGroup(DataInput in, int group) throws IOException {
+    stacks(group).restore(in);
+  }
+}

@@ -1,0 +1,123 @@
+package io.millrace.runtime.row;
+
+import io.millrace.runtime.value.References;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of one shape, side by side in two arrays and addressed by slot. Generated code knows the
+ * layout and indexes the arrays itself; everything here works on any layout.
+ */
+public final class Rows {
+  private static final long[] NO_WORDS = {};
+  private static final @Nullable Object[] NO_REFS = {};
+
+  public long[] words = NO_WORDS;
+  public @Nullable Object[] refs = NO_REFS;
+
+  private final int wordsPerRow;
+  private final int refsPerRow;
+
+  public Rows(Shape shape, int capacity) {
+    wordsPerRow = shape.words();
+    refsPerRow = shape.refs();
+    resize(capacity);
+  }
+
+  public Shape shape() {
+    return new Shape(wordsPerRow, refsPerRow);
+  }
+
+  /** Keeps the rows that fit. New rows are all zero. */
+  public void resize(int capacity) {
+    if (wordsPerRow > 0) {
+      words = Arrays.copyOf(words, Math.multiplyExact(capacity, wordsPerRow));
+    }
+    if (refsPerRow > 0) {
+      refs = Arrays.copyOf(refs, Math.multiplyExact(capacity, refsPerRow));
+    }
+  }
+
+  /** Sets a row from one of the same shape. */
+  public void copy(int slot, Rows from, int fromSlot) {
+    for (int i = 0; i < wordsPerRow; i++) {
+      words[slot * wordsPerRow + i] = from.words[fromSlot * wordsPerRow + i];
+    }
+    for (int i = 0; i < refsPerRow; i++) {
+      refs[slot * refsPerRow + i] = from.refs[fromSlot * refsPerRow + i];
+    }
+  }
+
+  /** Sets a run of rows from a run of the same shape. */
+  public void copy(int slot, Rows from, int fromSlot, int count) {
+    System.arraycopy(
+        from.words, fromSlot * wordsPerRow, words, slot * wordsPerRow, count * wordsPerRow);
+    System.arraycopy(from.refs, fromSlot * refsPerRow, refs, slot * refsPerRow, count * refsPerRow);
+  }
+
+  /** Lets go of what a row refers to. */
+  public void release(int slot) {
+    for (int i = 0; i < refsPerRow; i++) {
+      refs[slot * refsPerRow + i] = null;
+    }
+  }
+
+  /** Sets a row to all zero. */
+  public void clear(int slot) {
+    Arrays.fill(words, slot * wordsPerRow, (slot + 1) * wordsPerRow, 0);
+    release(slot);
+  }
+
+  /** Compares words bit by bit, so the rows' doubles must have been stored in canonical form. */
+  public boolean equal(int slot, Rows other, int otherSlot) {
+    for (int i = 0; i < wordsPerRow; i++) {
+      if (words[slot * wordsPerRow + i] != other.words[otherSlot * wordsPerRow + i]) {
+        return false;
+      }
+    }
+    for (int i = 0; i < refsPerRow; i++) {
+      if (!Objects.equals(refs[slot * refsPerRow + i], other.refs[otherSlot * refsPerRow + i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** For a row of one word or one reference, this is that value's own hash. */
+  public int hash(int slot) {
+    int hash = 0;
+    for (int i = 0; i < wordsPerRow; i++) {
+      hash = hashWord(words[slot * wordsPerRow + i] + ((long) hash << 16));
+    }
+    for (int i = 0; i < refsPerRow; i++) {
+      hash = hash * 0x2C1B3C6D + Objects.hashCode(refs[slot * refsPerRow + i]);
+    }
+    return hash;
+  }
+
+  public static int hashWord(long word) {
+    return (int) (((word ^ (word >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32);
+  }
+
+  public void write(DataOutput out, int slot) throws IOException {
+    for (int i = 0; i < wordsPerRow; i++) {
+      out.writeLong(words[slot * wordsPerRow + i]);
+    }
+    for (int i = 0; i < refsPerRow; i++) {
+      References.write(out, refs[slot * refsPerRow + i]);
+    }
+  }
+
+  public void read(DataInput in, int slot) throws IOException {
+    for (int i = 0; i < wordsPerRow; i++) {
+      words[slot * wordsPerRow + i] = in.readLong();
+    }
+    for (int i = 0; i < refsPerRow; i++) {
+      refs[slot * refsPerRow + i] = References.read(in);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package io.millrace.runtime.state;
+
+import static io.millrace.runtime.state.Slots.NONE;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each distinct key a slot, by chained hashing: O(1) expected. A key of one word or one
+ * reference is passed as such; any other is first written to {@link #probe}.
+ */
+public final class KeyTable {
+  /** Up to this many buckets a table is kept sparse, since a collision is a mispredicted branch. */
+  private static final int SPARSE_BUCKETS = 1 << 15;
+
+  public final Rows keys;
+  public final Rows probe;
+
+  private final Slots slots;
+  private final Ints hashes;
+  private final Ints next;
+  private int[] buckets = {NONE, NONE};
+  private int shift = Integer.SIZE - 1;
+
+  public KeyTable(Shape shape, Memory memory) {
+    slots = new Slots(memory);
+    keys = slots.rows(shape);
+    probe = new Rows(shape, 1);
+    hashes = slots.ints();
+    next = slots.ints();
+  }
+
+  /** Makes columns with a place for each key. */
+  public Slots slots() {
+    return slots;
+  }
+
+  /** The slot of a key of one reference, which is added if it is new. */
+  public int internRef(@Nullable Object key) {
+    int hash = Objects.hashCode(key);
+    for (int slot = buckets[bucket(hash)]; slot != NONE; slot = next.get(slot)) {
+      if (hashes.get(slot) == hash && Objects.equals(key, keys.refs[slot])) {
+        return slot;
+      }
+    }
+    int slot = add(hash);
+    keys.refs[slot] = key;
+    return slot;
+  }
+
+  /** The slot of a key of one word, which is added if it is new. */
+  public int internWord(long key) {
+    int hash = Rows.hashWord(key);
+    for (int slot = buckets[bucket(hash)]; slot != NONE; slot = next.get(slot)) {
+      if (keys.words[slot] == key) {
+        return slot;
+      }
+    }
+    int slot = add(hash);
+    keys.words[slot] = key;
+    return slot;
+  }
+
+  /** The slot of the key in {@link #probe}, which is added if it is new. */
+  public int internProbe() {
+    int hash = probe.hash(0);
+    for (int slot = buckets[bucket(hash)]; slot != NONE; slot = next.get(slot)) {
+      if (hashes.get(slot) == hash && keys.equal(slot, probe, 0)) {
+        return slot;
+      }
+    }
+    int slot = add(hash);
+    keys.copy(slot, probe, 0);
+    return slot;
+  }
+
+  private int bucket(int hash) {
+    return (hash * 0x9E3779B9) >>> shift;
+  }
+
+  private int add(int hash) {
+    int slot = slots.allocate();
+    if (slots.size() * (buckets.length < SPARSE_BUCKETS ? 16L : 2L) > buckets.length) {
+      rehash();
+    }
+    hashes.set(slot, hash);
+    link(slot);
+    return slot;
+  }
+
+  private void link(int slot) {
+    int bucket = bucket(hashes.get(slot));
+    next.set(slot, buckets[bucket]);
+    buckets[bucket] = slot;
+  }
+
+  private void rehash() {
+    IntList used = usedSlots();
+    buckets = new int[buckets.length * 2];
+    shift--;
+    Arrays.fill(buckets, NONE);
+    for (int i = 0; i < used.size(); i++) {
+      link(used.get(i));
+    }
+  }
+
+  public void remove(int slot) {
+    int bucket = bucket(hashes.get(slot));
+    int before = buckets[bucket];
+    if (before == slot) {
+      buckets[bucket] = next.get(slot);
+    } else {
+      while (next.get(before) != slot) {
+        before = next.get(before);
+      }
+      next.set(before, next.get(slot));
+    }
+    keys.release(slot);
+    slots.free(slot);
+  }
+
+  /** Costs as much as the most keys held since the last call, whatever the capacity. */
+  public void clear() {
+    for (int slot = 0; slot < slots.limit(); slot++) {
+      buckets[bucket(hashes.get(slot))] = NONE;
+      keys.release(slot);
+    }
+    slots.freeAll();
+  }
+
+  /** The slot of every key, in no particular order. */
+  public IntList usedSlots() {
+    IntList used = new IntList();
+    for (int first : buckets) {
+      for (int slot = first; slot != NONE; slot = next.get(slot)) {
+        used.add(slot);
+      }
+    }
+    return used;
+  }
+
+  public void writeKey(DataOutput out, int slot) throws IOException {
+    keys.write(out, slot);
+  }
+
+  /** The slot of a key that {@link #writeKey} wrote, which is added if it is new. */
+  public int readKey(DataInput in) throws IOException {
+    probe.read(in, 0);
+    return internProbe();
+  }
+}
