@@ -1,0 +1,27 @@
+package io.millrace.runtime.function.aggregate;
+
+import java.util.List;
+
+/**
+ * Where the aggregates are. These classes are reflected on at every start, so their signatures and
+ * static initialisers name no type of another library.
+ */
+public final class AggregateLibrary {
+  public static final List<Class<?>> CLASSES =
+      List.of(
+          Count.class,
+          IntegerSum.class,
+          IntervalSum.class,
+          CompactDecimalSum.class,
+          DecimalSum.class,
+          DoubleSum.class,
+          ExactDoubleSum.class,
+          KeyMin.class,
+          KeyMax.class,
+          KeyExtremes.class,
+          ValueMin.class,
+          ValueMax.class,
+          ValueExtremes.class);
+
+  private AggregateLibrary() {}
+}
