@@ -20,6 +20,7 @@
     <module>grammar</module>
     <module>runtime</module>
     <module>compiler</module>
+    <module>connectors/file</module>
   </modules>
 
   <properties>
@@ -42,6 +43,13 @@
         <groupId>org.ow2.asm</groupId>
         <artifactId>asm-bom</artifactId>
         <version>9.11.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.22.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

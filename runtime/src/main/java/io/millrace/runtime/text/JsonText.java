@@ -18,6 +18,15 @@ public final class JsonText {
     return text.json.toString();
   }
 
+  /** Whether JSON has what {@link Texts#format} wrote as a string, rather than as it stands. */
+  public static boolean isQuoted(Type type, String text) {
+    return switch (type.kind()) {
+      case BOOLEAN, INT, BIGINT, DECIMAL, ARRAY, MAP, ROW -> false;
+      case FLOAT, DOUBLE -> !Scalars.isDigit(text.charAt(text.length() - 1));
+      case VARCHAR, VARBINARY, DATE, TIMESTAMP, INTERVAL -> true;
+    };
+  }
+
   private void value(Type type, @Nullable Object carrier) {
     if (carrier == null) {
       json.append("null");
@@ -27,12 +36,12 @@ public final class JsonText {
       case ARRAY -> array(type.member(0), (List<?>) carrier);
       case MAP -> map(type, (Map<?, ?>) carrier);
       case ROW -> row(type, (List<?>) carrier);
-      case VARCHAR, VARBINARY, DATE, TIMESTAMP, INTERVAL -> string(Texts.format(type, carrier));
       default -> {
-        if (carrier instanceof Number number && !Double.isFinite(number.doubleValue())) {
-          string(Texts.format(type, carrier));
+        String text = Texts.format(type, carrier);
+        if (isQuoted(type, text)) {
+          string(text);
         } else {
-          json.append(Texts.format(type, carrier));
+          json.append(text);
         }
       }
     }

@@ -1,0 +1,21 @@
+package io.millrace.connector.file;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+
+/** How a delimited file marks its cells. Spaces around a cell, outside its quotes, do not count. */
+record Dialect(char delimiter, char quote) {
+  boolean isWhitespace() {
+    return delimiter == Options.WHITESPACE;
+  }
+
+  CsvReader.CsvReaderBuilder parser() {
+    return CsvReader.builder()
+        .fieldSeparator(delimiter)
+        .quoteCharacter(quote)
+        .trimWhitespacesAroundQuotes(true)
+        .skipEmptyLines(false)
+        .allowExtraFields(true)
+        .allowMissingFields(true)
+        .maxBufferSize(2 * Text.MAX_RECORD);
+  }
+}

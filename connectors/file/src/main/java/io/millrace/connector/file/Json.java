@@ -1,0 +1,48 @@
+package io.millrace.connector.file;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.millrace.runtime.text.Printable;
+
+/** The dialect of JSON that is read, and the wording of its faults. */
+final class Json {
+  /** The most objects and arrays around a value. */
+  static final int MAX_DEPTH = 200;
+
+  private Json() {}
+
+  /** Takes NaN and Infinity too, which Python and others write. */
+  static JsonFactory newFactory() {
+    return new JsonFactoryBuilder()
+        .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+        .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+        .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+        .build();
+  }
+
+  /** The parser's message, without its advice to programmers. */
+  static String fault(JsonProcessingException e) {
+    String message = e.getOriginalMessage();
+    if (e instanceof StreamConstraintsException) {
+      return "the JSON is past a limit: " + message.replaceFirst(", from `.*`", "");
+    }
+    if (message.startsWith("Unexpected end-of-input")) {
+      return "the JSON is cut short";
+    }
+    String cause =
+        message.replaceFirst(
+            "(?s)(: was expecting \\(JSON| \\(for \\w+ starting| \\(not recognized|: enable `"
+                + "| \\(of type| for `|: expected a valid value).*",
+            "");
+    JsonLocation place = e.getLocation();
+    return "the JSON is malformed"
+        + (place == null ? "" : " near character " + place.getCharOffset())
+        + (": " + Printable.shorten(cause, 160));
+  }
+}

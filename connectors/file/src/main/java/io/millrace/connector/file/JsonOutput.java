@@ -1,0 +1,79 @@
+package io.millrace.connector.file;
+
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.millrace.api.Row;
+import io.millrace.api.Type;
+import io.millrace.runtime.text.JsonText;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one flat object a line, alone or in an array. NaN and the infinities are strings. */
+final class JsonOutput implements RowWriter {
+  private final JsonGenerator json;
+  private final List<ResultFields> results;
+  private final SerializedString[][] names;
+  private final boolean isArray;
+  private boolean hasRows;
+
+  JsonOutput(OutputStream bytes, List<ResultFields> results, boolean isArray) throws IOException {
+    this.results = results;
+    this.isArray = isArray;
+    json =
+        new JsonFactoryBuilder()
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .rootValueSeparator((String) null)
+            .build()
+            .createGenerator(bytes);
+    names =
+        results.stream()
+            .map(
+                r -> r.names().stream().map(SerializedString::new).toArray(SerializedString[]::new))
+            .toArray(SerializedString[][]::new);
+  }
+
+  @Override
+  public void write(int query, Row row) throws IOException {
+    if (isArray) {
+      json.writeRaw(hasRows ? ",\n" : "[\n");
+      hasRows = true;
+    }
+    ResultFields fields = results.get(query);
+    json.writeStartObject();
+    for (int field = 0; field < names[query].length; field++) {
+      json.writeFieldName(names[query][field]);
+      value(fields.type(field), fields.text(row, field));
+    }
+    json.writeEndObject();
+    if (!isArray) {
+      json.writeRaw('\n');
+    }
+  }
+
+  private void value(Type type, @Nullable String text) throws IOException {
+    if (text == null) {
+      json.writeNull();
+    } else if (JsonText.isQuoted(type, text)) {
+      json.writeString(text);
+    } else {
+      json.writeRawValue(text);
+    }
+  }
+
+  @Override
+  public void flush() throws IOException {
+    json.flush();
+  }
+
+  @Override
+  public void finish() throws IOException {
+    if (isArray) {
+      json.writeRaw(hasRows ? "\n]\n" : "[]\n");
+    }
+    flush();
+  }
+}

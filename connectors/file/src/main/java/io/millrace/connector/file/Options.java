@@ -1,0 +1,169 @@
+package io.millrace.connector.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.api.DeploymentException;
+import io.millrace.api.Endpoint;
+import io.millrace.runtime.text.Printable;
+import io.millrace.runtime.text.Scalars;
+import io.millrace.runtime.value.ValueException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code WITH} options of an endpoint, checked. No message cites a value, which may be secret.
+ *
+ * @param format as given, or else by the file's name; null if neither says
+ * @param delimiter null if it is to be found
+ */
+record Options(
+    @Nullable FileFormat format,
+    @Nullable Character delimiter,
+    char quote,
+    boolean header,
+    Charset encoding,
+    NumberStyle numbers,
+    Set<String> nulls,
+    boolean escapeFormulas) {
+  /** As a delimiter, a space stands for any run of spaces and tabs. */
+  static final char WHITESPACE = ' ';
+
+  /** Not a character in Unicode, so text has no quotes of this kind. */
+  private static final char NO_QUOTE = 0xFFFF;
+
+  private static final List<String> OF_INPUTS =
+      List.of("format", "delimiter", "quote", "header", "encoding", "decimal", "grouping", "nulls");
+  private static final List<String> OF_OUTPUTS =
+      List.of("format", "delimiter", "header", "escape_formulas");
+
+  static Options forInput(Endpoint endpoint) {
+    Options options = new Given(endpoint).check(OF_INPUTS);
+    if (options.format == FileFormat.TABLE) {
+      throw new Given(endpoint).wrong("format", "csv, tsv, jsonl or json");
+    }
+    return options;
+  }
+
+  static Options forOutput(Endpoint endpoint) {
+    Options options = new Given(endpoint).check(OF_OUTPUTS);
+    if (Objects.equals(options.delimiter, WHITESPACE)) {
+      throw new Given(endpoint).wrong("delimiter", "'tab' or one character that is not a space");
+    }
+    return options;
+  }
+
+  /** The delimiter to take where nothing speaks for another. */
+  char usualDelimiter() {
+    if (delimiter != null) {
+      return delimiter;
+    }
+    return format == FileFormat.TSV ? '\t' : numbers.decimal() == ',' ? ';' : ',';
+  }
+
+  private record Given(Endpoint endpoint) {
+    Options check(List<String> known) {
+      for (String name : new TreeSet<>(endpoint.options().keySet())) {
+        if (!known.contains(name)) {
+          throw new DeploymentException(
+              "%s has no option %s; its options are %s"
+                  .formatted(endpoint, Printable.quote(name), String.join(", ", known)));
+        }
+      }
+      Character delimiter = delimiter();
+      char quote = word("quote").equals("none") ? NO_QUOTE : mark("quote", '"');
+      if (quote == WHITESPACE || ",;|\t".indexOf(quote) >= 0 || Objects.equals(delimiter, quote)) {
+        throw wrong("quote", "'none' or one character that is not a delimiter");
+      }
+      return new Options(
+          format(),
+          delimiter,
+          quote,
+          flag("header"),
+          encoding(),
+          numbers(),
+          nulls(),
+          flag("escape_formulas"));
+    }
+
+    private @Nullable FileFormat format() {
+      if (!has("format")) {
+        return FileFormat.ofFileName(endpoint.address());
+      }
+      return Stream.of(FileFormat.values())
+          .filter(format -> format.toString().equals(word("format")))
+          .findAny()
+          .orElseThrow(() -> wrong("format", "csv, tsv, jsonl, json or, for an output, table"));
+    }
+
+    private @Nullable Character delimiter() {
+      return switch (word("delimiter")) {
+        case "whitespace" -> WHITESPACE;
+        case "tab", "\\t" -> '\t';
+        default -> has("delimiter") ? (Character) mark("delimiter", ',') : null;
+      };
+    }
+
+    private Charset encoding() {
+      try {
+        return has("encoding") ? Charset.forName(word("encoding").replace("n-1", "n1")) : UTF_8;
+      } catch (IllegalArgumentException e) {
+        throw wrong("encoding", "a name such as 'UTF-8', 'windows-1252' or 'UTF-16'");
+      }
+    }
+
+    private NumberStyle numbers() {
+      char decimal = mark("decimal", '.');
+      char grouping = mark("grouping", NumberStyle.NO_GROUPING);
+      if (grouping == decimal) {
+        throw wrong("grouping", "another character than the option decimal, which is . by default");
+      }
+      return new NumberStyle(decimal, grouping);
+    }
+
+    private Set<String> nulls() {
+      return Stream.of(endpoint.options().getOrDefault("nulls", "").split(","))
+          .map(String::strip)
+          .filter(text -> has("nulls"))
+          .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private char mark(String name, char otherwise) {
+      String value = endpoint.options().get(name);
+      if (value == null) {
+        return otherwise;
+      }
+      if (!value.matches("[^\\p{Alnum}\\r\\n]") || value.length() != 1) {
+        throw wrong(name, "one character that is not a letter or a digit");
+      }
+      return value.charAt(0);
+    }
+
+    private boolean flag(String name) {
+      try {
+        return !has(name) || Scalars.parseBoolean(word(name));
+      } catch (ValueException e) {
+        throw wrong(name, "true or false");
+      }
+    }
+
+    private boolean has(String name) {
+      return endpoint.options().containsKey(name);
+    }
+
+    private String word(String name) {
+      return endpoint.options().getOrDefault(name, "").toLowerCase(Locale.ROOT);
+    }
+
+    DeploymentException wrong(String name, String expected) {
+      return new DeploymentException(
+          "the option " + name + " of " + endpoint + " must be " + expected);
+    }
+  }
+}
