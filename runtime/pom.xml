@@ -9,4 +9,22 @@
 
   <artifactId>millrace-runtime</artifactId>
   <description>The public API, and the engine that runs compiled queries</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
+    <!-- 6.2 cannot save a sketch on Java 25, and 7 needs an incubator module of Java 17. -->
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.0.0</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -21,7 +21,27 @@ public final class AggregateLibrary {
           KeyExtremes.class,
           ValueMin.class,
           ValueMax.class,
-          ValueExtremes.class);
+          ValueExtremes.class,
+          KeyEnds.class,
+          ValueEnds.class,
+          Sequence.class,
+          KeyArgEnds.class,
+          ValueArgEnds.class,
+          ArgExtremes.class,
+          Concatenation.class,
+          Truths.class,
+          Moments.class,
+          ExactMoments.class,
+          CoMoments.class,
+          ExactCoMoments.class,
+          Percentiles.Median.class,
+          Percentiles.IntervalMedian.class,
+          Percentiles.Continuous.class,
+          Percentiles.IntervalContinuous.class,
+          Percentiles.Discrete.class,
+          Histogram.class,
+          DistinctSketch.class,
+          DistinctValues.class);
 
   private AggregateLibrary() {}
 }

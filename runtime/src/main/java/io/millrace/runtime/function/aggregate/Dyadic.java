@@ -8,8 +8,12 @@ record Dyadic(BigInteger units, int exponent) {
     return new Dyadic(BigInteger.valueOf(value), 0);
   }
 
-  boolean isZero() {
-    return units.signum() == 0;
+  int signum() {
+    return units.signum();
+  }
+
+  Dyadic times(long factor) {
+    return times(of(factor));
   }
 
   Dyadic times(Dyadic other) {

@@ -50,6 +50,18 @@ class KeyMultiset implements Persistent, Sized {
     }
   }
 
+  final void addAll(KeyMultiset other) {
+    addAll(other.nodes, other.root);
+  }
+
+  private void addAll(long[] other, int node) {
+    if (node != 0) {
+      change(other[node + KEY], other[node + COUNT]);
+      addAll(other, child(other, node, LEFT));
+      addAll(other, child(other, node, RIGHT));
+    }
+  }
+
   final long size() {
     return nodes[root + TOTAL];
   }

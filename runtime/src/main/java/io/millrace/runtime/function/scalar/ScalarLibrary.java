@@ -16,7 +16,14 @@ public final class ScalarLibrary {
           RoundingFunctions.class,
           TextFunctions.class,
           SubstringFunctions.class,
-          LikeFunctions.class);
+          LikeFunctions.class,
+          RegexFunctions.class,
+          BinaryFunctions.class,
+          CalendarFunctions.class,
+          EpochFunctions.class,
+          ArrayFunctions.class,
+          MapFunctions.class,
+          JsonFunctions.class);
 
   private ScalarLibrary() {}
 }

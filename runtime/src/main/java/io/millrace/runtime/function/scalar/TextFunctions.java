@@ -1,6 +1,6 @@
 package io.millrace.runtime.function.scalar;
 
-import static io.millrace.runtime.function.scalar.Failures.checkCharacters;
+import static io.millrace.runtime.function.scalar.Limits.checkCharacters;
 import static io.millrace.runtime.function.scalar.SubstringFunctions.left;
 import static io.millrace.runtime.function.scalar.SubstringFunctions.length;
 

@@ -1,0 +1,52 @@
+package io.millrace.runtime.function.scalar;
+
+import static io.millrace.runtime.text.Printable.quote;
+
+import io.millrace.runtime.function.Prepared;
+import io.millrace.runtime.value.ValueException;
+import java.time.DateTimeException;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code java.time} pattern that writes times, with English names. */
+@Prepared
+public final class TimePattern {
+  private final DateTimeFormatter formatter;
+
+  public TimePattern(String pattern) {
+    refuseLookalike(pattern);
+    try {
+      formatter = DateTimeFormatter.ofPattern(pattern, Locale.US);
+    } catch (IllegalArgumentException e) {
+      throw unusable(pattern, e.getMessage());
+    }
+  }
+
+  String format(ZonedDateTime time) {
+    try {
+      return formatter.format(time);
+    } catch (DateTimeException e) {
+      throw new ValueException("the time does not fit the pattern: " + e.getMessage());
+    }
+  }
+
+  /** PostgreSQL's YYYY-MM-DD is a valid pattern here too, with another meaning. */
+  static void refuseLookalike(String pattern) {
+    String letters = pattern.replaceAll("'[^']*'", "");
+    if (letters.contains("Y") && !letters.contains("w")) {
+      throw unusable(pattern, "Y is the year of a week, and y the year");
+    } else if (letters.contains("DD") && !letters.contains("DDD") && letters.contains("M")) {
+      throw unusable(pattern, "D is the day of the year, and d of the month");
+    }
+  }
+
+  private static ValueException unusable(String pattern, @Nullable String cause) {
+    return new ValueException(
+        quote(pattern)
+            + " cannot be used: "
+            + cause
+            + "; write a java.time pattern such as 'yyyy-MM-dd HH:mm:ss'");
+  }
+}
