@@ -29,7 +29,10 @@ public interface Query extends AutoCloseable {
    */
   <T> Subscription subscribe(Class<T> type, Consumer<? super T> listener);
 
-  /** Listens to a stream or a changelog, with each row's time and sign. */
+  /**
+   * Listens to a stream or a changelog, with each row's time and sign. A changelog starts with the
+   * relation's present rows.
+   */
   <T> Subscription subscribeToChanges(Class<T> type, Consumer<? super Change<T>> listener);
 
   /**
@@ -37,6 +40,13 @@ public interface Query extends AutoCloseable {
    * is valid only until the listener returns; {@link Row#copy()} keeps it.
    */
   Subscription subscribeToReusedRow(Consumer<? super Row> listener);
+
+  /**
+   * A relation's rows as of its last final instant, in the order of its {@code ORDER BY}.
+   *
+   * @throws IllegalStateException if the result is a stream, or is written to an endpoint
+   */
+  <T> List<T> snapshot(Class<T> type);
 
   /** Stops the query and frees its state. Open windows are not reported. */
   @Override

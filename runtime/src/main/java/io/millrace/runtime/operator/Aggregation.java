@@ -5,6 +5,7 @@ import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.KeyTable;
+import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,9 +15,21 @@ import java.io.IOException;
  * touched are evaluated, once, when the instant closes. A changed row is retracted exactly as it
  * was shown, and all retractions come before the new rows.
  */
-public abstract class Aggregation extends Operator {
+public abstract class Aggregation extends RowSource {
   /** The shapes of a group's key, of its partial aggregates, and of its result. */
   public record Shapes(Shape key, Shape partial, Shape result) {}
+
+  /** Which groups show a row. */
+  public enum Grouping {
+    /** Those that have rows. */
+    BY_KEY,
+    /** The one group, even when it is empty, from the first {@link #stir}. */
+    GLOBAL,
+    /** The one group, from before the first instant. */
+    INITIAL,
+    /** None: they are the frames of an OVER, read by {@link #peek}. */
+    FRAMES
+  }
 
   private static final int TOUCHED = 1;
   private static final int SHOWN = 2;
@@ -26,21 +39,23 @@ public abstract class Aggregation extends Operator {
   /** Where {@link #evaluate} leaves its row, at slot 0. */
   public final Rows fresh;
 
-  /** With no GROUP BY, the one group shows a row even when it is empty. */
-  private final boolean global;
+  private final Grouping grouping;
 
   private final Rows shown;
   private final Ints flags;
   private final IntList touched = new IntList();
   private final IntList gained = new IntList();
 
-  protected Aggregation(Stage stage, Shapes shapes, boolean global) {
+  protected Aggregation(Stage stage, Shapes shapes, Grouping grouping) {
     super(stage);
-    this.global = global;
+    this.grouping = grouping;
     groups = new KeyTable(shapes.key(), memory);
     fresh = new Rows(shapes.result(), 1);
     shown = groups.slots().rows(shapes.result());
     flags = groups.slots().ints();
+    if (grouping == Grouping.INITIAL) {
+      wake(Ticks.DAWN);
+    }
   }
 
   /** Generated: works out a group's row from its aggregates; false if it has none to show. */
@@ -60,10 +75,15 @@ public abstract class Aggregation extends Operator {
 
   /** A row has entered something that the query reads, so a global aggregate now has its row. */
   public final void stir() {
-    if (groups.slots().size() == 0) {
+    if (groups.slots().size() == 0 && (stage.now != Ticks.DAWN || grouping == Grouping.INITIAL)) {
       touch(groups.internProbe());
       wake(stage.now);
     }
+  }
+
+  /** Leaves the row of a frame in {@link #fresh}; false if it has none. */
+  public final boolean peek(int group) {
+    return evaluateTotal(group);
   }
 
   protected final void touch(int group) {
@@ -78,6 +98,9 @@ public abstract class Aggregation extends Operator {
   }
 
   protected final void publish() {
+    if (grouping == Grouping.INITIAL) {
+      stir();
+    }
     for (int i = 0; i < touched.size(); i++) {
       refresh(touched.get(i));
     }
@@ -89,8 +112,8 @@ public abstract class Aggregation extends Operator {
   }
 
   private void refresh(int group) {
-    boolean exists = global || !isEmpty(group);
-    boolean shows = exists && evaluateTotal(group);
+    boolean exists = grouping == Grouping.GLOBAL || grouping == Grouping.INITIAL || !isEmpty(group);
+    boolean shows = exists && grouping != Grouping.FRAMES && evaluateTotal(group);
     boolean showed = (flags.get(group) & SHOWN) != 0;
     flags.set(group, shows ? SHOWN : 0);
     if (shows && showed && fresh.equal(0, shown, group)) {
@@ -113,18 +136,16 @@ public abstract class Aggregation extends Operator {
 
   @Override
   protected void saveState(DataOutput out) throws IOException {
-    IntList all = groups.usedSlots();
-    out.writeInt(all.size());
-    for (int i = 0; i < all.size(); i++) {
-      int group = all.get(i);
-      groups.writeKey(out, group);
-      boolean showed = (flags.get(group) & SHOWN) != 0;
-      out.writeBoolean(showed);
-      if (showed) {
-        shown.write(out, group);
-      }
-      saveGroup(out, group);
-    }
+    groups.save(
+        out,
+        group -> {
+          boolean showed = (flags.get(group) & SHOWN) != 0;
+          out.writeBoolean(showed);
+          if (showed) {
+            shown.write(out, group);
+          }
+          saveGroup(out, group);
+        });
     out.writeInt(touched.size());
     for (int i = 0; i < touched.size(); i++) {
       groups.writeKey(out, touched.get(i));
@@ -133,14 +154,15 @@ public abstract class Aggregation extends Operator {
 
   @Override
   protected void restoreState(DataInput in) throws IOException {
-    for (int left = in.readInt(); left > 0; left--) {
-      int group = groups.readKey(in);
-      if (in.readBoolean()) {
-        flags.set(group, SHOWN);
-        shown.read(in, group);
-      }
-      restoreGroup(in, group);
-    }
+    groups.restore(
+        in,
+        group -> {
+          if (in.readBoolean()) {
+            flags.set(group, SHOWN);
+            shown.read(in, group);
+          }
+          restoreGroup(in, group);
+        });
     for (int left = in.readInt(); left > 0; left--) {
       touch(groups.readKey(in));
     }

@@ -9,23 +9,41 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** An instant's net change: no + and - that cancel, and the - rows first. O(1) a row. */
-public abstract class Net extends Operator {
+/**
+ * An instant's net change: no + and - that cancel, the - rows first, and otherwise in order of
+ * arrival. O(1) a row.
+ */
+public abstract class Net extends RowSource {
   public final KeyTable rows;
 
+  /** Whether rows from before the first instant wait for it. */
+  private final boolean holdsInitialRows;
+
   private final Longs balance;
+
+  /** The slot of each + row, and the complement of the slot of each - row. */
   private final IntList arrivals = new IntList();
 
-  protected Net(Stage stage, Shape shape) {
+  protected Net(Stage stage, Shape shape, boolean holdsInitialRows) {
     super(stage);
+    this.holdsInitialRows = holdsInitialRows;
     rows = new KeyTable(shape, memory);
     balance = rows.slots().longs();
   }
 
   public final void add(int row, int sign) {
     balance.add(row, sign);
-    arrivals.add(row);
-    wake(stage.now);
+    arrivals.add(sign > 0 ? row : ~row);
+    if (!holdsInitialRows || stage.now != Ticks.DAWN) {
+      wake(stage.now);
+    }
+  }
+
+  /** A row has entered something that the query reads. */
+  public final void stir() {
+    if (!arrivals.isEmpty() && stage.now != Ticks.DAWN) {
+      wake(stage.now);
+    }
   }
 
   @Override
@@ -37,11 +55,10 @@ public abstract class Net extends Operator {
     return Ticks.NEVER;
   }
 
-  /** A row has arrived at least as often as its balance is far from 0. */
   private void settle(int sign) {
     for (int i = 0; i < arrivals.size(); i++) {
-      int row = arrivals.get(i);
-      if (balance.get(row) * sign > 0) {
+      int row = sign > 0 ? arrivals.get(i) : ~arrivals.get(i);
+      if (row >= 0 && balance.get(row) * sign > 0) {
         balance.add(row, -sign);
         emit(rows.keys, row, sign);
       }
@@ -52,8 +69,9 @@ public abstract class Net extends Operator {
   protected final void saveState(DataOutput out) throws IOException {
     out.writeInt(arrivals.size());
     for (int i = 0; i < arrivals.size(); i++) {
-      rows.writeKey(out, arrivals.get(i));
-      out.writeLong(balance.get(arrivals.get(i)));
+      int arrival = arrivals.get(i);
+      rows.writeKey(out, arrival >= 0 ? arrival : ~arrival);
+      out.writeBoolean(arrival >= 0);
     }
   }
 
@@ -61,8 +79,9 @@ public abstract class Net extends Operator {
   protected final void restoreState(DataInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       int row = rows.readKey(in);
-      balance.set(row, in.readLong());
-      arrivals.add(row);
+      boolean enters = in.readBoolean();
+      balance.add(row, enters ? 1 : -1);
+      arrivals.add(enters ? row : ~row);
     }
   }
 }

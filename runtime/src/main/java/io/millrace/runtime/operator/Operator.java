@@ -3,12 +3,12 @@ package io.millrace.runtime.operator;
 import static io.millrace.runtime.value.Ticks.NEVER;
 
 import io.millrace.api.Ending;
-import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stateful step of a query. Rows carry a sign: +1 enters the relation and -1 leaves it.
@@ -21,18 +21,18 @@ public abstract class Operator {
   protected final Memory memory;
   private long deadline = NEVER;
   private long stop = NEVER;
+  private @Nullable Relay feed;
 
   protected Operator(Stage stage) {
     this.stage = stage;
     memory = stage.memory;
-    stage.operators().add(this);
+    stage.operators.add(this);
   }
 
-  /** Generated: carries a row onward. */
-  protected abstract void emit(Rows rows, int slot, int sign);
-
   /** Does what is due, once all the instant's rows are in. Returns the next deadline. */
-  protected abstract long close(long now);
+  protected long close(long now) {
+    return NEVER;
+  }
 
   protected abstract void saveState(DataOutput out) throws IOException;
 
@@ -51,7 +51,20 @@ public abstract class Operator {
     if (deadline == now && now <= stop) {
       deadline = close(now);
     }
+    return deadline();
+  }
+
+  final long deadline() {
     return deadline <= stop ? deadline : NEVER;
+  }
+
+  /** Says that this window's rows can come after the last row of the input. */
+  public final void fedBy(Relay relay) {
+    feed = relay;
+  }
+
+  final long lastFed() {
+    return feed == null ? Ticks.DAWN : feed.last();
   }
 
   /** Stops this operator's clock at its first boundary from the last row on. */
@@ -61,6 +74,9 @@ public abstract class Operator {
 
   /** Told of the end of input. An operator that time alone can change calls {@link #stopAt}. */
   protected void end(long last, Ending ending) {}
+
+  /** Told when all that was due after the end of input is done. */
+  protected void ended() {}
 
   /** The number of expiries still to come. */
   public long deadlinesLeft() {
@@ -73,7 +89,7 @@ public abstract class Operator {
   }
 
   public final void restore(DataInput in) throws IOException {
-    wake(in.readLong());
+    deadline = in.readLong();
     restoreState(in);
   }
 }

@@ -14,8 +14,8 @@ public abstract class QueueAggregation extends StackedAggregation {
 
   private final int limit;
 
-  protected QueueAggregation(Stage stage, Shapes shapes, boolean global, int limit) {
-    super(stage, shapes, global);
+  protected QueueAggregation(Stage stage, Shapes shapes, Grouping grouping, int limit) {
+    super(stage, shapes, grouping);
     this.limit = limit;
     partials = new Rows(shapes.partial(), 1);
   }

@@ -1,5 +1,6 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.function.Sized;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.value.Ticks;
@@ -15,10 +16,12 @@ public abstract class RunningAggregation extends Aggregation {
   /** Each group's accumulators, at the group's slot. */
   public final Rows partials;
 
+  private final int refs;
   private final Longs sizes = groups.slots().longs();
 
-  protected RunningAggregation(Stage stage, Shapes shapes, boolean global) {
-    super(stage, shapes, global);
+  protected RunningAggregation(Stage stage, Shapes shapes, Grouping grouping) {
+    super(stage, shapes, grouping);
+    refs = shapes.partial().refs();
     partials = groups.slots().rows(shapes.partial());
   }
 
@@ -47,7 +50,18 @@ public abstract class RunningAggregation extends Aggregation {
 
   @Override
   protected final void forget(int group) {
+    memory.charge(-bytesOfObjects(group));
     partials.clear(group);
+  }
+
+  /** Generated code charges for these as they grow. */
+  private long bytesOfObjects(int group) {
+    long bytes = 0;
+    for (int i = 0; i < refs; i++) {
+      bytes +=
+          partials.refs[group * refs + i] instanceof Sized object ? object.estimatedBytes() : 0;
+    }
+    return bytes;
   }
 
   @Override
@@ -60,5 +74,6 @@ public abstract class RunningAggregation extends Aggregation {
   protected final void restoreGroup(DataInput in, int group) throws IOException {
     sizes.set(group, in.readLong());
     partials.read(in, group);
+    memory.charge(bytesOfObjects(group));
   }
 }

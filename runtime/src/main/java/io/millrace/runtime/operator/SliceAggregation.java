@@ -8,6 +8,7 @@ import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.RowQueue;
+import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -34,8 +35,8 @@ public abstract class SliceAggregation extends StackedAggregation {
 
   private long sliceEnd = NEVER;
 
-  protected SliceAggregation(Stage stage, Shapes shapes, boolean global, Lifetime lifetime) {
-    super(stage, shapes, global);
+  protected SliceAggregation(Stage stage, Shapes shapes, Grouping grouping, Lifetime lifetime) {
+    super(stage, shapes, grouping);
     this.lifetime = lifetime;
     partials = groups.slots().rows(shapes.partial());
   }
@@ -73,7 +74,7 @@ public abstract class SliceAggregation extends StackedAggregation {
       sealSlice();
     }
     long boundary = lifetime.enter(now);
-    if (now == boundary) {
+    if (now == boundary || now == Ticks.DAWN) {
       publish();
     }
     long next = expiries.isEmpty() ? NEVER : expiries.time(0);

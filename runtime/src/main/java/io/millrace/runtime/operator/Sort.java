@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.util.function.IntBinaryOperator;
 
 /** Puts each instant's rows in order, the - rows first: O(log n) a row. */
-public abstract class Sort extends Operator {
+public abstract class Sort extends RowSource {
   public final Rows rows;
 
   private final Slots slots = new Slots(memory);

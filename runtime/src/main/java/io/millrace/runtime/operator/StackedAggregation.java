@@ -17,8 +17,8 @@ public abstract class StackedAggregation extends Aggregation implements Partials
   /** Empty stacks are small, and stay with their slot for the next key. */
   private final Refs<TwoStacks> stacks = groups.slots().refs();
 
-  protected StackedAggregation(Stage stage, Shapes shapes, boolean global) {
-    super(stage, shapes, global);
+  protected StackedAggregation(Stage stage, Shapes shapes, Grouping grouping) {
+    super(stage, shapes, grouping);
     partial = shapes.partial();
     total = new Rows(partial, 1);
   }

@@ -7,102 +7,149 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A tree of operators with one clock. Rows come in time order, and flow as far as they can at once.
- * All other work is a deadline: an expiry, a slide's boundary, or the end of an instant in which
- * something changed. So time costs one comparison a row while nothing is due.
+ * A query's tree of operators, with one clock. Rows come in time order, and flow as far as they can
+ * at once. All other work is a deadline: an expiry, a slide's boundary, or the end of an instant in
+ * which something changed. So time costs one comparison a row while nothing is due.
+ *
+ * <p>What is there before the first instant, such as a table, flows at {@link Ticks#DAWN}.
  */
 public abstract class Stage {
-  /** Where a stage's results go. The row is valid only during the call. */
+  /** Where results go. The row is valid only during the call. */
   public interface Outlet {
     void accept(long time, int sign, Rows rows, int slot);
   }
 
-  /**
-   * An expression failed on a row.
-   *
-   * @param onArrivingRow whether that is the input row in hand, not one that was stored or made
-   */
-  public record Failure(long time, String detail, boolean onArrivingRow) {}
+  /** What a stage is made with. Parameters and constants are boxed carriers, or types. */
+  public record Context(
+      List<Object> parameters,
+      List<Object> constants,
+      Memory memory,
+      Outlet outlet,
+      Failures failures) {}
 
-  /** What a stage is made with. The parameters are at slot 0. */
-  public record Context(Rows parameters, Memory memory, Outlet outlet) {}
-
-  public final Rows parameters;
+  public final Memory memory;
 
   /** The open instant. */
   public long now = Ticks.DAWN;
 
-  final Memory memory;
+  final List<Operator> operators = new ArrayList<>();
+
+  private final List<Object> parameters;
+  private final List<Object> constants;
   private final Outlet outlet;
-  private final List<Operator> operators = new ArrayList<>();
-  private final List<Failure> failures = new ArrayList<>();
+  private final Failures failures;
   private long deadline = NEVER;
+  private long sequence;
 
   protected Stage(Context context) {
     parameters = context.parameters();
+    constants = context.constants();
     memory = context.memory();
     outlet = context.outlet();
+    failures = context.failures();
   }
 
-  /** Carries a row of the input into the operators. */
-  protected abstract void accept(Rows rows, int slot);
+  /** Generated: carries a row of one of the inputs into the operators. */
+  protected abstract void accept(int input, Rows rows, int slot, int sign);
 
-  /** Calls {@link Operator#step} on each operator, inputs first; returns their least deadline. */
+  /** Generated: steps each operator, inputs first; returns their least deadline. */
   protected abstract long step(long now);
 
-  public final void push(long time, Rows rows, int slot) {
-    advance(time);
+  public final void push(int input, long time, int sign, Rows rows, int slot) {
+    closeBefore(time);
     now = time;
-    accept(rows, slot);
+    accept(input, rows, slot, sign);
   }
 
-  /** Closes every instant before the watermark at which something is due. */
+  /** Makes every instant before the watermark final. */
   public final void advance(long watermark) {
-    while (deadline < watermark) {
+    closeBefore(watermark);
+    now = Math.max(now, watermark);
+  }
+
+  private void closeBefore(long time) {
+    while (deadline < time) {
       now = deadline;
       deadline = step(now);
+      failures.close();
     }
   }
 
   /** Ends the input, whose greatest time was {@code last}. */
   public final void end(long last, Ending ending) {
-    for (Operator operator : operators) {
-      operator.end(Math.max(last, now), ending);
-    }
-    advance(NEVER);
+    new LastInstants(this, failures).run(Math.max(last, now), ending);
+    deadline = NEVER;
   }
 
-  public final long deadline() {
-    return deadline;
+  public final long deadlinesLeft() {
+    return operators.stream().mapToLong(Operator::deadlinesLeft).sum();
   }
 
-  public final List<Operator> operators() {
-    return operators;
+  public final Object parameter(int index) {
+    return parameters.get(index);
   }
 
-  /** The failures that the caller has not yet reported and removed. */
-  public final List<Failure> failures() {
-    return failures;
+  public final Object constant(int index) {
+    return constants.get(index);
+  }
+
+  /** A number that is greater than all before it. */
+  public final long nextInSequence() {
+    return ++sequence;
   }
 
   public final void output(Rows rows, int slot, int sign) {
     outlet.accept(now, sign, rows, slot);
   }
 
-  /** A row that fails on entering fails again on leaving, and is reported only the first time. */
-  public final void fail(ValueException cause, int sign, String expression, boolean onArrivingRow) {
-    if (sign > 0) {
-      failures.add(new Failure(now, cause.getMessage() + ", in " + expression, onArrivingRow));
-    }
+  /** An expression failed on a row; {@code row} is its hash. */
+  public final void fail(
+      ValueException cause, String expression, Failures.Origin origin, int sign, int row) {
+    failures.add(now, cause.getMessage() + ", in " + expression, origin, sign, row);
+    wake(now);
   }
 
   final void wake(long time) {
     if (time < deadline) {
       deadline = time;
+    }
+  }
+
+  /** Takes the fingerprint of each operator. */
+  public final void save(DataOutput out, List<String> fingerprints) throws IOException {
+    out.writeLong(now);
+    out.writeLong(deadline);
+    out.writeLong(sequence);
+    failures.save(out);
+    for (int i = 0; i < operators.size(); i++) {
+      out.writeUTF(fingerprints.get(i));
+      operators.get(i).save(out);
+    }
+    out.writeUTF("");
+  }
+
+  public final void restore(DataInput in, List<String> fingerprints) throws IOException {
+    now = in.readLong();
+    deadline = in.readLong();
+    sequence = in.readLong();
+    failures.restore(in);
+    for (int i = 0; i < operators.size(); i++) {
+      expect(in, fingerprints.get(i));
+      operators.get(i).restore(in);
+    }
+    expect(in, "");
+  }
+
+  private static void expect(DataInput in, String fingerprint) throws IOException {
+    if (!in.readUTF().equals(fingerprint)) {
+      throw new IOException("the state was saved by a different query");
     }
   }
 }

@@ -3,7 +3,7 @@ package io.millrace.runtime.operator;
 import io.millrace.api.Ending;
 
 /** An operator whose rows come and go with time. */
-public abstract class TimedOperator extends Operator {
+public abstract class TimedOperator extends RowSource {
   protected final Lifetime lifetime;
 
   protected TimedOperator(Stage stage, Lifetime lifetime) {

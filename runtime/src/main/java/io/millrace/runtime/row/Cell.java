@@ -2,6 +2,7 @@ package io.millrace.runtime.row;
 
 import io.millrace.api.Column;
 import io.millrace.runtime.value.Carrier;
+import io.millrace.runtime.value.JavaValues;
 import io.millrace.runtime.value.ValueException;
 import org.jspecify.annotations.Nullable;
 
@@ -11,17 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param stride the words, or the references, of a whole row
  * @param nullMask the column's bit in the word at {@code nullOffset}; 0 if it has none
  */
-public record Cell(Column column, int stride, int offset, int nullOffset, long nullMask) {
-  static boolean isReference(Column column) {
+public record Cell(
+    Column column, int stride, int offset, int nullOffset, long nullMask, boolean isReference) {
+  static boolean takesReference(Column column) {
     return Carrier.of(column.type()) == Carrier.REFERENCE;
   }
 
   static boolean hasNullFlag(Column column) {
-    return column.nullable() && !isReference(column);
+    return column.nullable() && !takesReference(column);
   }
 
   public boolean isNull(Rows rows, int slot) {
-    if (isReference(column)) {
+    if (isReference) {
       return ref(rows, slot) == null;
     }
     return nullMask != 0 && (rows.words[slot * stride + nullOffset] & nullMask) != 0;
@@ -46,7 +48,7 @@ public record Cell(Column column, int stride, int offset, int nullOffset, long n
 
   /** The value, boxed as its carrier. */
   public @Nullable Object get(Rows rows, int slot) {
-    if (isReference(column)) {
+    if (isReference) {
       return ref(rows, slot);
     }
     return isNull(rows, slot) ? null : Carrier.of(column.type()).box(word(rows, slot));
@@ -68,7 +70,7 @@ public record Cell(Column column, int stride, int offset, int nullOffset, long n
 
   /** Takes a value that is boxed as the column's carrier. */
   public void set(Rows rows, int slot, @Nullable Object value) {
-    if (isReference(column)) {
+    if (isReference) {
       setRef(rows, slot, value);
     } else if (value != null) {
       setWord(rows, slot, Carrier.of(column.type()).word(value));
@@ -79,9 +81,29 @@ public record Cell(Column column, int stride, int offset, int nullOffset, long n
     }
   }
 
+  /** The value as users see it. */
+  public @Nullable Object getJava(Rows rows, int slot) {
+    return JavaValues.toJava(column.type(), get(rows, slot));
+  }
+
+  /** Takes a user's value; fails if it does not fit. */
+  public void setJava(Rows rows, int slot, @Nullable Object value) {
+    Object carrier;
+    try {
+      carrier = JavaValues.toCarrier(column.type(), value);
+    } catch (ValueException e) {
+      throw new ValueException("column " + column.name() + ": " + e.getMessage());
+    }
+    set(rows, slot, carrier);
+  }
+
   private void requireNullable() {
     if (!column.nullable()) {
-      throw new ValueException("column " + column.name() + " has no value, and cannot be NULL");
+      throw missing(column);
     }
+  }
+
+  public static ValueException missing(Column column) {
+    return new ValueException("column " + column.name() + " has no value, and cannot be NULL");
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
  */
 public record Layout(List<Column> columns, List<Cell> cells, Shape shape) {
   public static Layout of(List<Column> columns) {
-    int refs = (int) columns.stream().filter(Cell::isReference).count();
+    int refs = (int) columns.stream().filter(Cell::takesReference).count();
     int values = columns.size() - refs;
     int flags = (int) columns.stream().filter(Cell::hasNullFlag).count();
     Shape shape = new Shape(values + (flags + Long.SIZE - 1) / Long.SIZE, refs);
@@ -20,13 +20,14 @@ public record Layout(List<Column> columns, List<Cell> cells, Shape shape) {
     int ref = 0;
     int flag = 0;
     for (Column column : columns) {
-      if (Cell.isReference(column)) {
-        cells.add(new Cell(column, shape.refs(), ref++, 0, 0));
+      if (Cell.takesReference(column)) {
+        cells.add(new Cell(column, shape.refs(), ref++, 0, 0, true));
       } else if (Cell.hasNullFlag(column)) {
         int flagWord = values + flag / Long.SIZE;
-        cells.add(new Cell(column, shape.words(), word++, flagWord, 1L << (flag++ % Long.SIZE)));
+        cells.add(
+            new Cell(column, shape.words(), word++, flagWord, 1L << (flag++ % Long.SIZE), false));
       } else {
-        cells.add(new Cell(column, shape.words(), word++, 0, 0));
+        cells.add(new Cell(column, shape.words(), word++, 0, 0, false));
       }
     }
     return new Layout(List.copyOf(columns), List.copyOf(cells), shape);

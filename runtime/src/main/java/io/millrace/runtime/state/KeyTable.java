@@ -41,42 +41,66 @@ public final class KeyTable {
     return slots;
   }
 
-  /** The slot of a key of one reference, which is added if it is new. */
-  public int internRef(@Nullable Object key) {
+  /** The slot of a key of one reference, or {@link Slots#NONE}. */
+  public int findRef(@Nullable Object key) {
     int hash = Objects.hashCode(key);
-    for (int slot = buckets[bucket(hash)]; slot != NONE; slot = next.get(slot)) {
-      if (hashes.get(slot) == hash && Objects.equals(key, keys.refs[slot])) {
-        return slot;
-      }
+    int slot = buckets[bucket(hash)];
+    while (slot != NONE && !(hashes.get(slot) == hash && Objects.equals(key, keys.refs[slot]))) {
+      slot = next.get(slot);
     }
-    int slot = add(hash);
-    keys.refs[slot] = key;
     return slot;
   }
 
-  /** The slot of a key of one word, which is added if it is new. */
+  /** The slot of a key of one word, or {@link Slots#NONE}. */
+  public int findWord(long key) {
+    int slot = buckets[bucket(Rows.hashWord(key))];
+    while (slot != NONE && keys.words[slot] != key) {
+      slot = next.get(slot);
+    }
+    return slot;
+  }
+
+  /** The slot of the key in {@link #probe}, or {@link Slots#NONE}. */
+  public int findProbe() {
+    return find(probe.hash(0));
+  }
+
+  private int find(int hash) {
+    int slot = buckets[bucket(hash)];
+    while (slot != NONE && !(hashes.get(slot) == hash && keys.equal(slot, probe, 0))) {
+      slot = next.get(slot);
+    }
+    return slot;
+  }
+
+  /** As {@link #findRef}, and adds a key that is new. */
+  public int internRef(@Nullable Object key) {
+    int slot = findRef(key);
+    if (slot == NONE) {
+      slot = add(Objects.hashCode(key));
+      keys.refs[slot] = key;
+    }
+    return slot;
+  }
+
+  /** As {@link #findWord}, and adds a key that is new. */
   public int internWord(long key) {
-    int hash = Rows.hashWord(key);
-    for (int slot = buckets[bucket(hash)]; slot != NONE; slot = next.get(slot)) {
-      if (keys.words[slot] == key) {
-        return slot;
-      }
+    int slot = findWord(key);
+    if (slot == NONE) {
+      slot = add(Rows.hashWord(key));
+      keys.words[slot] = key;
     }
-    int slot = add(hash);
-    keys.words[slot] = key;
     return slot;
   }
 
-  /** The slot of the key in {@link #probe}, which is added if it is new. */
+  /** As {@link #findProbe}, and adds a key that is new. */
   public int internProbe() {
     int hash = probe.hash(0);
-    for (int slot = buckets[bucket(hash)]; slot != NONE; slot = next.get(slot)) {
-      if (hashes.get(slot) == hash && keys.equal(slot, probe, 0)) {
-        return slot;
-      }
+    int slot = find(hash);
+    if (slot == NONE) {
+      slot = add(hash);
+      keys.copy(slot, probe, 0);
     }
-    int slot = add(hash);
-    keys.copy(slot, probe, 0);
     return slot;
   }
 
@@ -153,5 +177,26 @@ public final class KeyTable {
   public int readKey(DataInput in) throws IOException {
     probe.read(in, 0);
     return internProbe();
+  }
+
+  /** Writes or reads what belongs to one key. */
+  public interface Transfer {
+    void of(int slot) throws IOException;
+  }
+
+  /** Writes each key, and then what belongs to it. */
+  public void save(DataOutput out, Transfer rest) throws IOException {
+    IntList used = usedSlots();
+    out.writeInt(used.size());
+    for (int i = 0; i < used.size(); i++) {
+      writeKey(out, used.get(i));
+      rest.of(used.get(i));
+    }
+  }
+
+  public void restore(DataInput in, Transfer rest) throws IOException {
+    for (int left = in.readInt(); left > 0; left--) {
+      rest.of(readKey(in));
+    }
   }
 }

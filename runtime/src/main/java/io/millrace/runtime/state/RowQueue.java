@@ -31,6 +31,12 @@ public final class RowQueue {
     return slot;
   }
 
+  /** Adds a copy of a row of the same shape. */
+  public void add(long time, Rows from, int fromSlot) {
+    int slot = add(time);
+    rows.copy(slot, from, fromSlot);
+  }
+
   /** The rows that had wrapped round move to just behind the others. */
   private void grow() {
     memory.charge(size * (rows.shape().estimatedBytes() + Long.BYTES));

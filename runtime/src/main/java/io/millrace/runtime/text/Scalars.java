@@ -84,12 +84,17 @@ public final class Scalars {
     return value;
   }
 
-  /** Reads a number that the DECIMAL type holds without rounding, at the scale of that type. */
-  public static BigDecimal parseDecimal(String text, Type type) {
+  public static BigDecimal parseDecimal(String text) {
     BigDecimal value = exact(text.strip());
     if (value == null) {
       throw notANumber(text.strip(), "a DECIMAL");
     }
+    return value;
+  }
+
+  /** Reads a number that the DECIMAL type holds without rounding, at the scale of that type. */
+  public static BigDecimal parseDecimal(String text, Type type) {
+    BigDecimal value = parseDecimal(text);
     if (value.scale() > type.scale() && value.stripTrailingZeros().scale() > type.scale()) {
       throw new ValueException(quote(text) + " has more digits after its point than " + type);
     }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Map in the order of its keys. They hold no -0, so that equals and hashCode are SQL's.
  */
 public final class Nested {
+  private static final int OBJECT_BYTES = 32;
+
   private Nested() {}
 
   /** Takes the array over. */
@@ -38,6 +40,21 @@ public final class Nested {
       map.put(key, canonical(entries[i + 1]));
     }
     return Collections.unmodifiableMap(map);
+  }
+
+  /** Roughly what a value keeps alive. */
+  public static long estimatedBytes(@Nullable Object value) {
+    long bytes = OBJECT_BYTES;
+    if (value instanceof String text) {
+      bytes += text.length();
+    } else if (value instanceof Map<?, ?> map) {
+      bytes += estimatedBytes(map.keySet()) + estimatedBytes(map.values());
+    } else if (value instanceof Collection<?> elements) {
+      for (Object element : elements) {
+        bytes += estimatedBytes(element);
+      }
+    }
+    return bytes;
   }
 
   private static @Nullable Object canonical(@Nullable Object value) {

@@ -36,7 +36,9 @@ public final class References {
   public static void write(DataOutput out, @Nullable Object value) throws IOException {
     int tag = 0;
     while (value != null && !TAGS.get(tag).isInstance(value)) {
-      tag++;
+      if (++tag == TAGS.size()) {
+        throw new IOException("the state of a " + value.getClass().getName() + " cannot be saved");
+      }
     }
     out.writeByte(tag);
     if (value instanceof String text) {

@@ -29,6 +29,12 @@ public final class Ticks {
     return epochSecond * PER_SECOND + nano;
   }
 
+  /** The nearest time that a row can have. */
+  public static long clamp(Instant instant) {
+    long second = Math.max(-MAX_SECONDS, Math.min(MAX_SECONDS, instant.getEpochSecond()));
+    return of(second, instant.getNano());
+  }
+
   /** A count of units since 1970; fails outside the range of TIMESTAMP. */
   public static long ofCount(long count, long ticksPerUnit) {
     long ticks = count * ticksPerUnit;

@@ -1,31 +1,28 @@
-package io.millrace.runtime.operator;
+package io.millrace.runtime.state;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
 import io.millrace.runtime.row.Shape;
-import io.millrace.runtime.state.Chain;
-import io.millrace.runtime.state.KeyTable;
-import io.millrace.runtime.state.Longs;
-import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.function.IntConsumer;
 
-/** RSTREAM: keeps a relation, and emits all of it, oldest row first, when it is stirred. */
-public abstract class Bag extends Operator {
+/** Rows with the number of copies of each, oldest first: O(1) a change. */
+public final class RowBag {
   public final KeyTable rows;
 
   private final Longs copies;
   private final Chain order;
 
-  protected Bag(Stage stage, Shape shape) {
-    super(stage);
+  public RowBag(Shape shape, Memory memory) {
     rows = new KeyTable(shape, memory);
     copies = rows.slots().longs();
     order = new Chain(rows.slots());
   }
 
-  public final void add(int row, long more) {
+  /** Takes a slot that {@link #rows} has just given. */
+  public void add(int row, long more) {
     long after = copies.add(row, more);
     if (after == more) {
       order.addLast(row);
@@ -35,22 +32,16 @@ public abstract class Bag extends Operator {
     }
   }
 
-  public final void stir() {
-    wake(stage.now);
-  }
-
-  @Override
-  protected final long close(long now) {
+  /** Gives the slot of each copy of each row. */
+  public void forEach(IntConsumer action) {
     for (int row = order.first(); row != NONE; row = order.next(row)) {
       for (long left = copies.get(row); left > 0; left--) {
-        emit(rows.keys, row, 1);
+        action.accept(row);
       }
     }
-    return Ticks.NEVER;
   }
 
-  @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  public void save(DataOutput out) throws IOException {
     out.writeInt(order.size());
     for (int row = order.first(); row != NONE; row = order.next(row)) {
       rows.writeKey(out, row);
@@ -58,8 +49,7 @@ public abstract class Bag extends Operator {
     }
   }
 
-  @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  public void restore(DataInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       add(rows.readKey(in), in.readLong());
     }

@@ -1,0 +1,42 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on their way from a source, with the bad rows and warnings between them. */
+final class Batch {
+  static final int MAX_ROWS = 1024;
+
+  /** Wide rows make smaller batches. */
+  private static final long MAX_BYTES = 1 << 20;
+
+  /**
+   * A row that could not be read, or a warning if it has no text.
+   *
+   * @param before the number of rows of the batch that came before it
+   */
+  record Notice(int before, long position, String detail, @Nullable String raw) {}
+
+  final Rows rows;
+  final List<Notice> notices = new ArrayList<>();
+  final int capacity;
+
+  int size;
+
+  /** The bytes of its text, which its shape does not tell. */
+  long extraBytes;
+
+  boolean isLast;
+
+  Batch(Shape shape) {
+    capacity = (int) Math.max(1, Math.min(MAX_ROWS, MAX_BYTES / shape.estimatedBytes()));
+    rows = new Rows(shape, capacity);
+  }
+
+  boolean isFull() {
+    return size == capacity || extraBytes > MAX_BYTES || notices.size() >= MAX_ROWS;
+  }
+}

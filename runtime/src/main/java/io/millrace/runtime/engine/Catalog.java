@@ -1,0 +1,128 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.DeploymentException;
+import io.millrace.api.Ending;
+import io.millrace.runtime.program.Declaration;
+import io.millrace.runtime.program.Manifest;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.value.Ticks;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The names on one engine. A stream or a view stays as long as something that declared it does. */
+final class Catalog {
+  private final Map<String, Channel> channels = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<Channel> registered = new HashSet<>();
+  private final List<LocalDeployment> deployments = new ArrayList<>();
+
+  @Nullable Channel find(String name) {
+    return channels.get(name);
+  }
+
+  Channel get(String name) {
+    Channel channel = channels.get(name);
+    if (channel == null) {
+      throw new IllegalArgumentException(
+          "no stream is named " + name + "; there are " + channels.keySet());
+    }
+    return channel;
+  }
+
+  List<Channel> channels() {
+    return List.copyOf(channels.values());
+  }
+
+  List<LocalDeployment> deployments() {
+    return List.copyOf(deployments);
+  }
+
+  List<RunningQuery> queries() {
+    return deployments.stream()
+        .flatMap(d -> d.running().stream())
+        .filter(RunningQuery::isRunning)
+        .toList();
+  }
+
+  List<Declaration> declarations() {
+    return deployments.stream().flatMap(d -> d.declarations().stream()).toList();
+  }
+
+  void register(Channel channel) {
+    String name = channel.definition.name();
+    if (channels.containsKey(name) || declaration(name, false) != null) {
+      throw new IllegalArgumentException("the name " + name + " is taken");
+    }
+    channels.put(name, channel);
+    registered.add(channel);
+  }
+
+  /** Throws DeploymentException if a name would come to mean two things. */
+  void checkNames(Manifest manifest) {
+    for (Declaration wanted : manifest.declarations()) {
+      Declaration existing = declaration(wanted.name(), wanted.isFunction());
+      if ((existing != null && !existing.equals(wanted))
+          || (!wanted.isFunction() && channels.containsKey(wanted.name()))) {
+        throw taken(wanted.name());
+      }
+    }
+    for (StreamDefinition stream : manifest.streams()) {
+      if (declaration(stream.name(), false) != null) {
+        throw taken(stream.name());
+      }
+    }
+  }
+
+  private static DeploymentException taken(String name) {
+    return new DeploymentException("the name " + name + " means something else on this engine");
+  }
+
+  private @Nullable Declaration declaration(String name, boolean isFunction) {
+    return declarations().stream()
+        .filter(found -> found.isFunction() == isFunction && found.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElse(null);
+  }
+
+  void add(LocalDeployment deployment) {
+    deployments.add(deployment);
+    deployment.channels().forEach(channel -> channels.put(channel.definition.name(), channel));
+  }
+
+  void remove(LocalDeployment deployment) {
+    deployments.remove(deployment);
+    for (Channel channel : deployment.channels()) {
+      if (!registered.contains(channel)
+          && deployments.stream().noneMatch(other -> other.channels().contains(channel))) {
+        channels.remove(channel.definition.name());
+        channel.abandon();
+      }
+    }
+  }
+
+  /** Ends these inputs, and with them every query that has no other. */
+  void end(Collection<Channel> ending, Ending how) {
+    ending.forEach(Channel::end);
+    long last = Ticks.DAWN;
+    for (Channel channel : channels.values()) {
+      last = channel.hasEnded() ? Math.max(last, channel.greatest()) : last;
+    }
+    for (RunningQuery query : queries()) {
+      query.finish(last, how);
+    }
+  }
+
+  void tick(ProcessingClock clock) {
+    clock.tick();
+    for (RunningQuery query : queries()) {
+      if (!query.hasEventTime()) {
+        query.advance(clock.watermark());
+      }
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package io.millrace.runtime.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.api.Bindings;
+import io.millrace.api.DeploymentException;
+import io.millrace.api.Endpoint;
+import io.millrace.api.Program;
+import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.program.StreamDefinition.Timing;
+import io.millrace.runtime.row.Cell;
+import io.millrace.spi.Connector;
+import io.millrace.spi.Field;
+import io.millrace.spi.SinkRequest;
+import io.millrace.spi.Source;
+import io.millrace.spi.SourceRequest;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The sources and sinks of one deployment. */
+final class Endpoints {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+
+  final Map<Channel, Source> sources = new LinkedHashMap<>();
+
+  private final List<SourceRequest> requests = new ArrayList<>();
+  private final Map<Channel, SourceRequest> requestOf = new HashMap<>();
+  private final List<Output> outputs = new ArrayList<>();
+  private final Bindings bindings;
+  private final Path directory;
+  private final Gate gate;
+
+  /** An endpoint, and what its address is relative to. */
+  private record Place(Endpoint endpoint, Path directory) {}
+
+  Endpoints(Bindings bindings, Path directory, Gate gate) {
+    this.bindings = bindings;
+    this.directory = directory;
+    this.gate = gate;
+  }
+
+  void openSource(Channel channel, StreamDefinition declared, List<RunningQuery> readers)
+      throws IOException {
+    Place place = place(bindings.inputs().get(declared.name()), declared.from());
+    if (place == null) {
+      return;
+    }
+    for (RunningQuery query : readers) {
+      if (declared.timing() == Timing.NONE
+          && !declared.isTimeless()
+          && query.definition.hasTimeWindow()) {
+        throw new DeploymentException(
+            "query %s has a time window, and %s has no time: add TIME BY <column> to the stream, or"
+                    .formatted(query.definition.name(), declared.name())
+                + " TIME BY ARRIVAL to time rows as they are read");
+      }
+    }
+    SourceRequest request =
+        new SourceRequest(
+            declared.name(), fields(channel, declared), place.endpoint(), place.directory());
+    requests.add(request);
+    requestOf.put(channel, request);
+    channel.source = reopen(channel).name();
+  }
+
+  /** Opens an input again, from its start. */
+  Source reopen(Channel channel) throws IOException {
+    SourceRequest request = requireNonNull(requestOf.get(channel));
+    Source source = connector(request.endpoint()).openSource(request);
+    Source before = sources.put(channel, source);
+    if (before != null) {
+      before.close();
+    }
+    return source;
+  }
+
+  private static List<Field> fields(Channel channel, StreamDefinition declared) {
+    List<Field> fields = new ArrayList<>();
+    for (Cell cell : channel.cells()) {
+      String name = cell.column().name();
+      StreamDefinition.ColumnDefinition how =
+          declared.fields().stream()
+              .filter(field -> field.column().name().equalsIgnoreCase(name))
+              .findAny()
+              .orElse(StreamDefinition.ColumnDefinition.plain(cell.column()));
+      boolean optional = fields.size() == channel.definition.fields().size();
+      fields.add(
+          new Field(cell.column(), how.path(), how.formats(), ZoneId.of(how.zone()), optional));
+    }
+    return fields;
+  }
+
+  void openSinks(List<RunningQuery> queries) throws IOException {
+    Map<Place, List<RunningQuery>> writers = new LinkedHashMap<>();
+    for (RunningQuery query : queries) {
+      Place place = place(bindings.outputs().get(query.definition.name()), query.definition.into());
+      place = place == null ? place(bindings.defaultOutput(), null) : place;
+      if (place != null) {
+        writers.computeIfAbsent(place, unused -> new ArrayList<>()).add(query);
+      }
+    }
+    for (Map.Entry<Place, List<RunningQuery>> entry : writers.entrySet()) {
+      Place place = entry.getKey();
+      List<Program.QueryInfo> infos =
+          entry.getValue().stream()
+              .map(query -> CompiledProgram.describe(query.definition))
+              .toList();
+      SinkRequest request = new SinkRequest(infos, place.endpoint(), place.directory(), requests);
+      outputs.add(
+          new Output(connector(place.endpoint()).openSink(request), entry.getValue(), gate));
+    }
+  }
+
+  /** A caller's address is relative to the working directory, and a program's to the program. */
+  private @Nullable Place place(@Nullable Endpoint bound, @Nullable Endpoint declared) {
+    Endpoint chosen = bound == null ? declared : bound;
+    if (chosen == null) {
+      return null;
+    }
+    Map<String, String> options = new HashMap<>();
+    if (declared != null && declared.connector().equals(chosen.connector())) {
+      declared.options().forEach((name, value) -> options.put(name, expand(value)));
+    }
+    if (bound != null) {
+      options.putAll(bound.options());
+    }
+    return new Place(
+        new Endpoint(chosen.connector(), chosen.address(), options),
+        bound != null || chosen.address().equals("-") ? Path.of("") : directory);
+  }
+
+  private static String expand(String option) {
+    return VARIABLE
+        .matcher(option)
+        .replaceAll(
+            variable -> {
+              String value = System.getenv(variable.group(1));
+              if (value == null) {
+                throw new DeploymentException(
+                    "the environment variable " + variable.group(1) + " is not set");
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  private static Connector connector(Endpoint endpoint) {
+    List<String> names = new ArrayList<>();
+    for (Connector connector : ServiceLoader.load(Connector.class)) {
+      if (connector.name().equals(endpoint.connector())) {
+        return connector;
+      }
+      names.add(connector.name());
+    }
+    throw new DeploymentException(
+        "no connector is named " + endpoint.connector() + "; the class path has " + names);
+  }
+
+  List<Output> outputs() {
+    return outputs;
+  }
+
+  /** Closes all, whatever fails. */
+  void close() {
+    List<Closeable> all = new ArrayList<>(sources.values());
+    all.addAll(outputs);
+    sources.clear();
+    outputs.clear();
+    for (Closeable endpoint : all) {
+      try {
+        endpoint.close();
+      } catch (IOException e) {
+        gate.raise(new UncheckedIOException(e.getMessage(), e));
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.QueryFailedException;
+import java.util.ArrayDeque;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way into an engine: one thread at a time. Work that a listener asks for waits here until the
+ * work in hand is done, and so do exceptions, so that neither finds an operator half way.
+ */
+final class Gate {
+  private static final int MAX_SUPPRESSED = 16;
+
+  private final @Nullable Thread owner;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final ArrayDeque<Runnable> queued = new ArrayDeque<>();
+  private @Nullable RuntimeException raised;
+  private boolean hasLeftovers;
+  private boolean closed;
+  private int depth;
+
+  Gate(boolean threadConfined) {
+    owner = threadConfined ? Thread.currentThread() : null;
+  }
+
+  /** Is followed by {@link #exit} in a finally block. */
+  void enter() {
+    if (owner == null) {
+      lock.lock();
+    } else if (owner != Thread.currentThread()) {
+      throw new IllegalStateException("this engine is confined to thread " + owner.getName());
+    }
+    depth++;
+  }
+
+  void exit() {
+    try {
+      if (hasLeftovers && depth == 1) {
+        finishLeftovers();
+      }
+    } finally {
+      depth--;
+      if (owner == null) {
+        lock.unlock();
+      }
+    }
+  }
+
+  <T> T call(Supplier<T> work) {
+    enter();
+    try {
+      return work.get();
+    } finally {
+      exit();
+    }
+  }
+
+  void run(Runnable work) {
+    call(
+        () -> {
+          work.run();
+          return this;
+        });
+  }
+
+  /** Runs work that moves time: now, or after the work in hand if a listener asks. */
+  void runInTurn(Runnable work) {
+    run(() -> defer(work));
+  }
+
+  /** Whether the caller is a listener or a handler. */
+  boolean isNested() {
+    return depth > 1;
+  }
+
+  void defer(Runnable work) {
+    queued.add(work);
+    hasLeftovers = true;
+  }
+
+  /** Throws the exception when the outermost call is done. */
+  void raise(RuntimeException exception) {
+    if (raised == null) {
+      raised = exception;
+    } else if (raised instanceof QueryFailedException
+        && !(exception instanceof QueryFailedException)) {
+      exception.addSuppressed(raised);
+      raised = exception;
+    } else if (raised.getSuppressed().length < MAX_SUPPRESSED) {
+      raised.addSuppressed(exception);
+    }
+    hasLeftovers = true;
+  }
+
+  /** Whether an exception is waiting that stops more than one query. */
+  boolean isAborting() {
+    return raised != null && !(raised instanceof QueryFailedException);
+  }
+
+  void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the engine is closed");
+    }
+  }
+
+  void close() {
+    closed = true;
+  }
+
+  private void finishLeftovers() {
+    for (Runnable work = queued.poll(); work != null; work = queued.poll()) {
+      try {
+        work.run();
+      } catch (RuntimeException e) {
+        raise(e);
+      }
+    }
+    RuntimeException thrown = raised;
+    raised = null;
+    hasLeftovers = false;
+    if (thrown != null) {
+      throw thrown;
+    }
+  }
+}

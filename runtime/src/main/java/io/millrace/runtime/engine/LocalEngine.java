@@ -1,0 +1,240 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.Bindings;
+import io.millrace.api.Column;
+import io.millrace.api.Deployment;
+import io.millrace.api.Ending;
+import io.millrace.api.Engine;
+import io.millrace.api.EngineOptions;
+import io.millrace.api.EventTime;
+import io.millrace.api.Input;
+import io.millrace.api.Program;
+import io.millrace.api.Query;
+import io.millrace.api.Type;
+import io.millrace.runtime.mapping.JavaTypes;
+import io.millrace.runtime.mapping.ObjectReader;
+import io.millrace.runtime.mapping.RowReader;
+import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.program.StreamDefinition.ColumnDefinition;
+import io.millrace.runtime.program.StreamDefinition.Timing;
+import io.millrace.runtime.row.Layout;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An engine in this process. Its queries run on the threads that send it rows. */
+public final class LocalEngine implements Engine {
+  private final Services services;
+  private final Gate gate;
+  private final Catalog catalog = new Catalog();
+  private final @Nullable Metronome metronome;
+  private int bareQueries;
+
+  public LocalEngine(EngineOptions options) {
+    gate = new Gate(options.isThreadConfined());
+    ProcessingClock clock = new ProcessingClock(options.clock());
+    services = new Services(gate, new Reporter(gate, options), clock, options.stateLimit());
+    metronome = options.isThreadConfined() ? null : new Metronome(this::tick);
+  }
+
+  @Override
+  public <T> Input<T> registerStream(String name, Class<T> type, EventTime time) {
+    register(name, JavaTypes.columnsOf(type), time);
+    return input(name, type);
+  }
+
+  @Override
+  public <T> Input<T> registerStream(String name, Class<T> type) {
+    register(name, JavaTypes.columnsOf(type), null);
+    return input(name, type);
+  }
+
+  @Override
+  public Input<Map<String, ?>> registerStream(String name, List<Column> columns, EventTime time) {
+    register(name, columns, time);
+    return input(name);
+  }
+
+  @Override
+  public Input<Map<String, ?>> registerStream(String name, List<Column> columns) {
+    register(name, columns, null);
+    return input(name);
+  }
+
+  private void register(String name, List<Column> columns, @Nullable EventTime time) {
+    Channel channel = new Channel(define(name, columns, time), services);
+    channel.ticksPerUnit = time == null || time.unit() == null ? 0 : time.unit().toNanos(1);
+    gate.run(
+        () -> {
+          gate.requireOpen();
+          catalog.register(channel);
+        });
+  }
+
+  private static StreamDefinition define(
+      String name, List<Column> declared, @Nullable EventTime time) {
+    List<Column> columns = new ArrayList<>(declared);
+    Layout layout = Layout.of(columns);
+    for (int i = 0; i < columns.size(); i++) {
+      if (layout.indexOf(columns.get(i).name()) != i) {
+        throw new IllegalArgumentException(
+            name + " has two columns named " + columns.get(i).name());
+      }
+    }
+    int timeColumn = time == null ? -1 : layout.indexOf(time.column());
+    if (time != null) {
+      if (timeColumn < 0) {
+        throw new IllegalArgumentException(
+            name + " has no column " + time.column() + "; there are " + columns);
+      }
+      columns.set(timeColumn, timeColumn(columns.get(timeColumn), time));
+    }
+    return new StreamDefinition(
+        name,
+        StreamDefinition.Kind.STREAM,
+        columns.stream().map(ColumnDefinition::plain).toList(),
+        time == null ? Timing.NONE : Timing.EVENT,
+        timeColumn,
+        time == null ? null : time.lateness().toNanos(),
+        0,
+        null);
+  }
+
+  private static Column timeColumn(Column column, EventTime time) {
+    Type type = column.type();
+    boolean counts = time.unit() != null;
+    if (counts
+        ? !type.equals(Type.BIGINT)
+        : !type.equals(Type.TIMESTAMP) && !type.equals(Type.DATE)) {
+      throw new IllegalArgumentException(
+          "the time is an Instant, or a long whose unit is given as in timeBy(\"%s\", MILLISECONDS);"
+                  .formatted(column.name())
+              + (" this is " + type + (counts ? " with a unit" : " with no unit")));
+    }
+    return Column.notNull(column.name(), counts ? Type.TIMESTAMP : type);
+  }
+
+  @Override
+  public <T> Input<T> input(String stream, Class<T> type) {
+    Channel channel = gate.call(() -> catalog.get(stream));
+    RowReader reader =
+        new ObjectReader(type, channel.cells(), RelationStore.OP, channel.countedTime());
+    return new LocalInput<>(channel, reader, services);
+  }
+
+  @Override
+  public Input<Map<String, ?>> input(String stream) {
+    Channel channel = gate.call(() -> catalog.get(stream));
+    return new LocalInput<>(
+        channel, RowReader.ofMaps(channel.cells(), channel.countedTime()), services);
+  }
+
+  @Override
+  public Query query(String text) {
+    return query(text, Map.of());
+  }
+
+  @Override
+  public Query query(String text, Map<String, ?> parameters) {
+    Program program = compile(text);
+    if (program.queries().size() != 1) {
+      throw new IllegalArgumentException(
+          "the text has " + program.queries().size() + " queries; compile and deploy it");
+    }
+    Bindings bindings = new Bindings();
+    parameters.forEach(bindings::parameter);
+    LocalDeployment deployment = deploy(program, bindings);
+    return new LocalQuery(deployment.running().get(0), gate, deployment::close);
+  }
+
+  @Override
+  public Program compile(String text) {
+    Compiler.Request request =
+        gate.call(
+            () ->
+                new Compiler.Request(
+                    text,
+                    Compiler.NO_FILE,
+                    Path.of(""),
+                    catalog.channels().stream().map(c -> c.definition.withoutEndpoint()).toList(),
+                    catalog.declarations(),
+                    bareQueries + 1));
+    return Compiler.find().compile(request);
+  }
+
+  @Override
+  public Deployment deploy(Program program) {
+    return deploy(program, new Bindings());
+  }
+
+  @Override
+  public LocalDeployment deploy(Program program, Bindings bindings) {
+    return gate.call(
+        () -> {
+          gate.requireOpen();
+          LocalDeployment deployment =
+              new LocalDeployment((CompiledProgram) program, bindings, catalog, services);
+          bareQueries += deployment.bareQueries();
+          if (metronome != null && deployment.needsTicks()) {
+            metronome.start();
+          }
+          return deployment;
+        });
+  }
+
+  @Override
+  public void tick() {
+    gate.runInTurn(() -> catalog.tick(services.clock()));
+  }
+
+  @Override
+  public void endInput(Ending ending) {
+    gate.runInTurn(
+        () -> {
+          catalog.end(catalog.channels(), ending);
+          catalog.deployments().forEach(LocalDeployment::commit);
+        });
+  }
+
+  /** Writes the state of every stream and query, as it is between two calls. */
+  public void save(OutputStream out) throws IOException {
+    gate.enter();
+    try {
+      new Snapshot(catalog, services).save(new DataOutputStream(out));
+    } finally {
+      gate.exit();
+    }
+  }
+
+  /** Gives that state to an engine that has the same streams and queries, and has had no rows. */
+  public void restore(InputStream in) throws IOException {
+    gate.enter();
+    try {
+      new Snapshot(catalog, services).restore(new DataInputStream(in));
+    } finally {
+      gate.exit();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (metronome != null) {
+      metronome.stop();
+    }
+    gate.run(
+        () -> {
+          gate.close();
+          catalog.deployments().forEach(LocalDeployment::close);
+          catalog.channels().forEach(Channel::abandon);
+        });
+  }
+}

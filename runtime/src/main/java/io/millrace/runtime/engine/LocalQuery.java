@@ -1,0 +1,93 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.Change;
+import io.millrace.api.Column;
+import io.millrace.api.Query;
+import io.millrace.api.Row;
+import io.millrace.api.Subscription;
+import io.millrace.runtime.mapping.RecordWriter;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** What users hold of a running query. */
+final class LocalQuery implements Query {
+  private final RunningQuery running;
+  private final Gate gate;
+  private final Runnable onClose;
+
+  LocalQuery(RunningQuery running, Gate gate, Runnable onClose) {
+    this.running = running;
+    this.gate = gate;
+    this.onClose = onClose;
+  }
+
+  @Override
+  public String name() {
+    return running.definition.name();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return running.definition.columns();
+  }
+
+  @Override
+  public boolean isChangelog() {
+    return running.definition.isChangelog();
+  }
+
+  @Override
+  public <T> Subscription subscribe(Class<T> type, Consumer<? super T> listener) {
+    if (isChangelog()) {
+      throw new IllegalStateException(
+          "query "
+              + name()
+              + " gives a changelog, whose rows can be retracted: call subscribeToChanges, or wrap"
+              + " the query in ISTREAM(...) or RSTREAM(...)");
+    }
+    Function<ResultRow, T> convert = converter(type);
+    return add(row -> listener.accept(convert.apply(row)));
+  }
+
+  @Override
+  public <T> Subscription subscribeToChanges(Class<T> type, Consumer<? super Change<T>> listener) {
+    Function<ResultRow, T> convert = converter(type);
+    return add(
+        row -> listener.accept(new Change<>(row.time(), row.isRetraction(), convert.apply(row))));
+  }
+
+  @Override
+  public Subscription subscribeToReusedRow(Consumer<? super Row> listener) {
+    return add(listener::accept);
+  }
+
+  @Override
+  public <T> List<T> snapshot(Class<T> type) {
+    return gate.call(running.results::present).stream().map(converter(type)).toList();
+  }
+
+  private <T> Function<ResultRow, T> converter(Class<T> type) {
+    if (type == Row.class) {
+      return row -> type.cast(row.copy());
+    }
+    RecordWriter<T> writer = new RecordWriter<>(type, running.results.layout);
+    return row -> row.write(writer);
+  }
+
+  private Subscription add(Results.Listener listener) {
+    gate.run(
+        () -> {
+          if (!running.isRunning()) {
+            throw new IllegalStateException("query " + name() + " has stopped", running.fault());
+          }
+          running.results.add(listener);
+        });
+    return () -> gate.run(() -> running.results.remove(listener));
+  }
+
+  @Override
+  public void close() {
+    gate.run(onClose);
+  }
+}

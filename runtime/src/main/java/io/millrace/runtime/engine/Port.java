@@ -1,0 +1,46 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.runtime.operator.Failures;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.row.Layout;
+import io.millrace.runtime.row.Reshape;
+import io.millrace.runtime.row.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** One input of one query. */
+final class Port {
+  final RunningQuery query;
+  final Channel channel;
+  final Layout layout;
+  final int index;
+
+  /** Where the query was compiled for other columns than the stream has. */
+  private final @Nullable Reshape reshape;
+
+  private final Rows reshaped;
+
+  /** Throws DeploymentException if the stream is not what the query was compiled for. */
+  Port(RunningQuery query, int index, Channel channel, StreamDefinition expected) {
+    this.query = query;
+    this.index = index;
+    this.channel = channel;
+    layout = expected.layout();
+    reshaped = layout.newRow();
+    Layout actual = channel.definition.layout();
+    reshape =
+        actual.equals(layout) ? null : new Reshape(channel.cellsFor(expected), layout.cells());
+  }
+
+  void push(long time, int sign, Rows rows, int slot) {
+    if (reshape == null) {
+      query.push(this, time, sign, rows, slot);
+    } else {
+      reshape.copy(rows, slot, reshaped, 0);
+      query.push(this, time, sign, reshaped, 0);
+    }
+  }
+
+  Failures.Place placeOf(Rows rows, int slot) {
+    return channel.placeOf(layout, rows, slot);
+  }
+}

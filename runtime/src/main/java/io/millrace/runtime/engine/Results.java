@@ -1,0 +1,140 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.ListenerException;
+import io.millrace.runtime.operator.Stage;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.row.Layout;
+import io.millrace.runtime.row.Reshape;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.state.Memory;
+import io.millrace.runtime.state.RowBag;
+import io.millrace.runtime.value.Order;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Hands a query's rows to its listeners, and keeps a relation's present rows. */
+final class Results implements Stage.Outlet {
+  /** Takes a view that is valid only during the call. */
+  interface Listener {
+    void accept(ResultRow row);
+  }
+
+  final Layout layout;
+
+  private final QueryDefinition query;
+  private final Gate gate;
+  private final ResultRow view;
+  private final Reshape asKey;
+  private @Nullable RowBag contents;
+  private Listener[] listeners = {};
+  private long written;
+
+  Results(QueryDefinition query, Gate gate, Memory memory) {
+    this.query = query;
+    this.gate = gate;
+    layout = Layout.of(query.columns());
+    view = new ResultRow(layout);
+    asKey = new Reshape(layout.cells(), layout.cells());
+    contents = query.isChangelog() ? new RowBag(layout.shape(), memory) : null;
+  }
+
+  @Override
+  public void accept(long time, int sign, Rows rows, int slot) {
+    written++;
+    if (contents != null) {
+      asKey.copyAsKey(rows, slot, contents.rows.probe, 0);
+      contents.add(contents.rows.internProbe(), sign);
+    }
+    view.show(time, sign, rows, slot);
+    for (Listener listener : listeners) {
+      tell(listener, view);
+    }
+  }
+
+  private void tell(Listener listener, ResultRow row) {
+    try {
+      listener.accept(row);
+    } catch (RuntimeException | AssertionError e) {
+      gate.raise(new ListenerException("a listener of query " + query.name(), e));
+    }
+  }
+
+  /** A changelog's listener first gets the present rows, so that each - row follows its + row. */
+  void add(Listener listener) {
+    listeners = Stream.concat(Stream.of(listeners), Stream.of(listener)).toArray(Listener[]::new);
+    if (contents != null) {
+      present().forEach(row -> tell(listener, row));
+    }
+  }
+
+  void remove(Listener listener) {
+    listeners = Stream.of(listeners).filter(other -> other != listener).toArray(Listener[]::new);
+  }
+
+  /** Copies of a relation's rows, in the order of its ORDER BY. */
+  List<ResultRow> present() {
+    RowBag bag = contents;
+    if (bag == null) {
+      throw new IllegalStateException(
+          query.isChangelog()
+              ? "query " + query.name() + " has stopped, or writes to an endpoint and keeps no rows"
+              : "query " + query.name() + " gives a stream, which has no present rows");
+    }
+    List<ResultRow> rows = new ArrayList<>();
+    ResultRow each = new ResultRow(layout);
+    bag.forEach(
+        slot -> {
+          each.show(view.timeNanos(), 1, bag.rows.keys, slot);
+          rows.add(each.copy());
+        });
+    rows.sort(this::compare);
+    return rows;
+  }
+
+  private int compare(ResultRow left, ResultRow right) {
+    for (QueryDefinition.Ordering key : query.order()) {
+      Object first = left.carrier(key.column());
+      Object second = right.carrier(key.column());
+      int order = Order.compare(first, second);
+      if (order != 0) {
+        boolean reversed = (first == null || second == null) ? key.nullsFirst() : key.descending();
+        return reversed ? -order : order;
+      }
+    }
+    return 0;
+  }
+
+  void keepNoRows() {
+    contents = null;
+  }
+
+  void close() {
+    contents = null;
+    listeners = new Listener[0];
+  }
+
+  long written() {
+    return written;
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeLong(written);
+    out.writeLong(view.timeNanos());
+    if (contents != null) {
+      contents.save(out);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    written = in.readLong();
+    view.show(in.readLong(), 1, layout.newRow(), 0);
+    if (contents != null) {
+      contents.restore(in);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.millrace.runtime.operator;
+
+import io.millrace.runtime.value.RecordCodec;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports each row on which an expression fails, once, when it enters. A row that enters and leaves
+ * within an instant, as a pair of a join can, was never in the relation and is not reported.
+ */
+public final class Failures {
+  /** What a failing row has to do with the input row in hand. */
+  public enum Origin {
+    /** It is that row, which cannot leave. */
+    ARRIVAL,
+    /** It holds that row, if one is in hand. */
+    DERIVED,
+    /** It was stored earlier. */
+    STORED
+  }
+
+  /**
+   * One row that failed.
+   *
+   * @param input the input row behind it, if that is known
+   */
+  public record Failure(long time, String detail, @Nullable Place input) {}
+
+  /** An input row, as a rejection names it. */
+  public record Place(String source, long position, String raw) {}
+
+  private record Key(String detail, int row) {}
+
+  private record Fresh(Key key, Origin origin, int sign) {}
+
+  private final Consumer<Failure> reporter;
+  private final List<Fresh> fresh = new ArrayList<>();
+  private final Map<Key, ArrayDeque<Failure>> open = new LinkedHashMap<>();
+  private long now;
+  private boolean any;
+
+  public Failures(Consumer<Failure> reporter) {
+    this.reporter = reporter;
+  }
+
+  void add(long time, String detail, Origin origin, int sign, int row) {
+    now = time;
+    any = true;
+    fresh.add(new Fresh(new Key(detail, row), origin, sign));
+  }
+
+  /** Whether {@link #blame} is to be called for the input row in hand. */
+  public boolean hasFresh() {
+    return any && !fresh.isEmpty();
+  }
+
+  /** Names the input row behind the failures since the last call. */
+  public void blame(@Nullable Place input) {
+    for (Fresh next : fresh) {
+      Failure failure =
+          new Failure(now, next.key().detail(), next.origin() == Origin.STORED ? null : input);
+      if (next.origin() == Origin.ARRIVAL) {
+        reporter.accept(failure);
+      } else if (next.sign() > 0) {
+        enter(next.key(), failure);
+      } else if (open.containsKey(next.key())) {
+        open.get(next.key()).pollFirst();
+      }
+    }
+    fresh.clear();
+  }
+
+  private void enter(Key key, Failure failure) {
+    open.computeIfAbsent(key, unused -> new ArrayDeque<>(1)).add(failure);
+  }
+
+  void close() {
+    if (any) {
+      blame(null);
+      open.values().forEach(failures -> failures.forEach(reporter));
+      open.clear();
+      any = false;
+    }
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeInt(open.values().stream().mapToInt(ArrayDeque::size).sum());
+    for (Map.Entry<Key, ArrayDeque<Failure>> entry : open.entrySet()) {
+      for (Failure failure : entry.getValue()) {
+        out.writeInt(entry.getKey().row());
+        RecordCodec.write(out, failure);
+      }
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    for (int left = in.readInt(); left > 0; left--) {
+      int row = in.readInt();
+      Failure failure = RecordCodec.read(in, Failure.class);
+      enter(new Key(failure.detail(), row), failure);
+      any = true;
+    }
+  }
+}

@@ -1,0 +1,301 @@
+package io.millrace.runtime.operator;
+
+import static io.millrace.runtime.state.Slots.NONE;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.IntList;
+import io.millrace.runtime.state.Ints;
+import io.millrace.runtime.state.KeyTable;
+import io.millrace.runtime.state.Longs;
+import io.millrace.runtime.state.RankTree;
+import io.millrace.runtime.state.Slots;
+import io.millrace.runtime.value.Ticks;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.IntBinaryOperator;
+
+/**
+ * Top-K and ranks. Each partition's distinct rows are in a {@link RankTree}, and each remembers
+ * what it last showed. When an instant closes, only the rows that changed, and the runs of rows
+ * that they pushed, are looked at: O(log n) for each row that is affected. Its output is not net.
+ */
+public abstract class Ranking extends RowSource {
+  public enum Measure {
+    ROW_NUMBER,
+    RANK,
+    DENSE_RANK
+  }
+
+  /**
+   * What is ranked, and how far.
+   *
+   * @param showsRank whether the rank is a column, so that a row changes when it moves
+   * @param grows whether no row ever leaves, so that those past the limit can be forgotten
+   */
+  public record Options(Measure measure, long limit, boolean showsRank, boolean grows) {}
+
+  public final KeyTable partitions;
+  public final Rows rows;
+
+  /** The rank of the row that is being emitted. */
+  public long rank;
+
+  private final Options options;
+  private final Slots slots = new Slots(memory);
+  private final RankTree tree;
+  private final RankTree.Weight copies;
+
+  /** For DENSE_RANK: 1 for the first of each run of peers. */
+  private final RankTree.Weight leaders;
+
+  private final Ints partitionOf = slots.ints();
+  private final Longs shownCopies = slots.longs();
+  private final Longs shownRank = slots.longs();
+  private final Longs shownPosition = slots.longs();
+  private final Ints isDirty = slots.ints();
+  private final IntList dirty = new IntList();
+  private final Ints isTouched;
+  private final IntList touched = new IntList();
+  private final IntBinaryOperator byOrder;
+  private final IntBinaryOperator byAll;
+  private final IntBinaryOperator pastLimit;
+
+  protected Ranking(Stage stage, Shape key, Shape shape, Options options) {
+    super(stage);
+    this.options = options;
+    partitions = new KeyTable(key, memory);
+    rows = slots.rows(shape);
+    isTouched = partitions.slots().ints();
+    tree = new RankTree(partitions.slots(), slots);
+    copies = tree.first;
+    leaders = tree.second;
+    byOrder = (left, right) -> compare(rows, left, right);
+    byAll =
+        (left, right) -> {
+          int order = compare(rows, left, right);
+          return order != 0 ? order : comparePeers(rows, left, right);
+        };
+    pastLimit = (row, unused) -> rankOf(row) > options.limit() ? 0 : -1;
+  }
+
+  /** Generated: the ORDER BY. */
+  protected abstract int compare(Rows rows, int left, int right);
+
+  /** Generated: 0 only for equal rows. */
+  protected abstract int comparePeers(Rows rows, int left, int right);
+
+  /** Returns a slot for the caller to fill, and to pass to {@link #change}. */
+  public final int add() {
+    return slots.allocate();
+  }
+
+  public final void change(int partition, int slot, int sign) {
+    int row = count(partition, slot, sign);
+    if (copies.get(row) == 0) {
+      show(row, 0, 0);
+      markDirty(tree.next(row));
+      remove(row);
+    } else {
+      markDirty(row);
+    }
+    touch(partition);
+    wake(stage.now);
+  }
+
+  private int count(int partition, int slot, long more) {
+    int row = tree.intern(partition, slot, byAll);
+    if (row == slot) {
+      partitionOf.set(row, partition);
+      if (options.measure() == Measure.DENSE_RANK) {
+        relead(row);
+        relead(tree.next(row));
+      }
+    } else {
+      free(slot);
+    }
+    copies.add(row, more);
+    return row;
+  }
+
+  private void remove(int row) {
+    int next = options.measure() == Measure.DENSE_RANK ? tree.next(row) : NONE;
+    tree.remove(partitionOf.get(row), row);
+    relead(next);
+    free(row);
+  }
+
+  private void relead(int row) {
+    if (row != NONE) {
+      int previous = tree.previous(row);
+      boolean leads = previous == NONE || compare(rows, previous, row) != 0;
+      leaders.add(row, (leads ? 1 : 0) - leaders.get(row));
+    }
+  }
+
+  private void free(int slot) {
+    isDirty.set(slot, 0);
+    shownPosition.set(slot, 0);
+    rows.release(slot);
+    slots.free(slot);
+  }
+
+  private void markDirty(int row) {
+    if (row != NONE && isDirty.get(row) == 0) {
+      isDirty.set(row, 1);
+      dirty.add(row);
+    }
+  }
+
+  private void touch(int partition) {
+    if (isTouched.get(partition) == 0) {
+      isTouched.set(partition, 1);
+      touched.add(partition);
+    }
+  }
+
+  @Override
+  protected final long close(long now) {
+    for (int i = 0; i < touched.size() && !options.showsRank(); i++) {
+      refreshAroundLimit(touched.get(i));
+    }
+    for (int i = 0; i < dirty.size(); i++) {
+      int row = dirty.get(i);
+      if (isDirty.get(row) != 0) {
+        isDirty.set(row, 0);
+        refresh(row);
+        refreshRun(options.showsRank() ? tree.next(row) : NONE, true);
+      }
+    }
+    dirty.clear();
+    while (!touched.isEmpty()) {
+      tidy(touched.removeLast());
+    }
+    return Ticks.NEVER;
+  }
+
+  private void refreshAroundLimit(int partition) {
+    int inside;
+    if (options.measure() == Measure.ROW_NUMBER) {
+      inside = copies.lastBelow(partition, options.limit());
+    } else {
+      int outside = tree.firstWhere(partition, NONE, pastLimit);
+      inside = outside == NONE ? tree.lastNode(partition) : tree.previous(outside);
+    }
+    if (inside != NONE) {
+      refresh(inside);
+      refreshRun(tree.previous(inside), false);
+    }
+    refreshRun(inside == NONE ? tree.firstNode(partition) : tree.next(inside), true);
+  }
+
+  /** Beyond a row that is as it was, so are all rows up to the next dirty one. */
+  private void refreshRun(int from, boolean forward) {
+    int row = from;
+    while (row != NONE && (refresh(row) || (isDirty.get(row) != 0 && !options.showsRank()))) {
+      row = forward ? tree.next(row) : tree.previous(row);
+    }
+  }
+
+  private void tidy(int partition) {
+    isTouched.set(partition, 0);
+    for (int last = options.grows() ? tree.lastNode(partition) : NONE;
+        last != NONE && shownCopies.get(last) == 0;
+        last = tree.lastNode(partition)) {
+      remove(last);
+    }
+    if (tree.root(partition) == NONE) {
+      partitions.remove(partition);
+    }
+  }
+
+  private long rankOf(int row) {
+    return switch (options.measure()) {
+      case ROW_NUMBER -> copies.before(row) + 1;
+      case RANK -> copies.before(tree.firstWhere(partitionOf.get(row), row, byOrder)) + 1;
+      case DENSE_RANK -> leaders.before(row) + leaders.get(row);
+    };
+  }
+
+  /** Returns whether the row has moved, or shows other copies than it did. */
+  private boolean refresh(int row) {
+    long place = rankOf(row);
+    long room = options.limit() - place + 1;
+    long visible =
+        room <= 0
+            ? 0
+            : options.measure() == Measure.ROW_NUMBER
+                ? Math.min(room, copies.get(row))
+                : copies.get(row);
+    boolean ranked = visible > 0 && options.showsRank();
+    long position = ranked ? copies.before(row) : 0;
+    boolean moved = position != shownPosition.get(row);
+    shownPosition.set(row, position);
+    return show(row, ranked ? place : 0, visible) || moved;
+  }
+
+  private boolean show(int row, long first, long count) {
+    long oldFirst = shownRank.get(row);
+    long oldCount = shownCopies.get(row);
+    shownRank.set(row, first);
+    shownCopies.set(row, count);
+    emitMissing(row, oldFirst, oldCount, first, count, -1);
+    emitMissing(row, first, count, oldFirst, oldCount, 1);
+    return first != oldFirst || count != oldCount;
+  }
+
+  /** Emits the copies of one showing that the other lacks. */
+  private void emitMissing(
+      int row, long first, long count, long otherFirst, long otherCount, int sign) {
+    boolean consecutive = options.showsRank() && options.measure() == Measure.ROW_NUMBER;
+    long shared = consecutive || first == otherFirst ? otherCount : 0;
+    for (long place = first; place < first + count; place++) {
+      if (place >= otherFirst && place < otherFirst + shared) {
+        place = otherFirst + shared - 1;
+      } else {
+        rank = consecutive ? place : first;
+        emit(rows, row, sign);
+      }
+    }
+  }
+
+  @Override
+  protected final void saveState(DataOutput out) throws IOException {
+    partitions.save(
+        out,
+        partition -> {
+          out.writeBoolean(isTouched.get(partition) != 0);
+          for (int row = tree.firstNode(partition); row != NONE; row = tree.next(row)) {
+            out.writeLong(copies.get(row));
+            rows.write(out, row);
+            for (Longs shown : List.of(shownCopies, shownRank, shownPosition)) {
+              out.writeLong(shown.get(row));
+            }
+            out.writeBoolean(isDirty.get(row) != 0);
+          }
+          out.writeLong(0);
+        });
+  }
+
+  @Override
+  protected final void restoreState(DataInput in) throws IOException {
+    partitions.restore(
+        in,
+        partition -> {
+          if (in.readBoolean()) {
+            touch(partition);
+          }
+          for (long count = in.readLong(); count > 0; count = in.readLong()) {
+            int row = add();
+            rows.read(in, row);
+            count(partition, row, count);
+            for (Longs shown : List.of(shownCopies, shownRank, shownPosition)) {
+              shown.set(row, in.readLong());
+            }
+            markDirty(in.readBoolean() ? row : NONE);
+          }
+        });
+  }
+}

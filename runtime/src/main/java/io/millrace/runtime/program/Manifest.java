@@ -1,0 +1,15 @@
+package io.millrace.runtime.program;
+
+import io.millrace.api.Diagnostic;
+import java.util.List;
+
+/**
+ * All of a program but its classes.
+ *
+ * @param streams those that it declares, and those of the engine that it reads
+ */
+public record Manifest(
+    List<StreamDefinition> streams,
+    List<QueryDefinition> queries,
+    List<Declaration> declarations,
+    List<Diagnostic> warnings) {}

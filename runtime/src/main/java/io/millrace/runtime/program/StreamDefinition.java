@@ -1,0 +1,71 @@
+package io.millrace.runtime.program;
+
+import io.millrace.api.Column;
+import io.millrace.api.Endpoint;
+import io.millrace.api.Type;
+import io.millrace.runtime.row.Layout;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input: a stream, a relation or a table.
+ *
+ * @param timeColumn where the timing is {@link Timing#EVENT}
+ * @param lateness null if none was declared
+ * @param refresh how often a table is read again; 0 for never
+ */
+public record StreamDefinition(
+    String name,
+    Kind kind,
+    List<ColumnDefinition> fields,
+    Timing timing,
+    int timeColumn,
+    @Nullable Long lateness,
+    long refresh,
+    @Nullable Endpoint from) {
+
+  /** The row's line in its file, or its number. It follows the declared columns. */
+  public static final Column POSITION = Column.notNull("_position", Type.BIGINT);
+
+  public enum Kind {
+    STREAM,
+    RELATION,
+    TABLE
+  }
+
+  public enum Timing {
+    EVENT,
+    /** TIME BY ARRIVAL. */
+    ARRIVAL,
+    /** No TIME BY: a stream is stamped on arrival, and a relation changes at once. */
+    NONE
+  }
+
+  /** A column, and how to read it from outside data. */
+  public record ColumnDefinition(
+      Column column, boolean isKey, @Nullable String path, List<String> formats, String zone) {
+    public static ColumnDefinition plain(Column column) {
+      return new ColumnDefinition(column, false, null, List.of(), "UTC");
+    }
+  }
+
+  public List<Column> columns() {
+    return fields.stream().map(ColumnDefinition::column).toList();
+  }
+
+  /** How the engine hands its rows to queries. */
+  public Layout layout() {
+    return Layout.of(Stream.concat(columns().stream(), Stream.of(POSITION)).toList());
+  }
+
+  /** Whether its rows have no time of their own. */
+  public boolean isTimeless() {
+    return kind != Kind.STREAM && timing == Timing.NONE;
+  }
+
+  /** As a later program sees it, which is not to read its source again. */
+  public StreamDefinition withoutEndpoint() {
+    return new StreamDefinition(name, kind, fields, timing, timeColumn, lateness, refresh, null);
+  }
+}
