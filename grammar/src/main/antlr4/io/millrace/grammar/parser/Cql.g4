@@ -1,0 +1,225 @@
+// Names of types, functions, units and connectors are plain identifiers, which the binder resolves.
+grammar Cql;
+
+options { caseInsensitive = true; }
+
+singleStatement : statement EOF ;
+
+statement
+    : 'CREATE' kind=('STREAM' | 'RELATION' | 'TABLE') identifier
+        '(' tableElement (',' tableElement)* ')' inputClause*                     #createInput
+    | 'CREATE' 'VIEW' identifier 'AS' query                                       #createView
+    | ('CREATE' 'QUERY' identifier 'AS')? query atEnd? ('INTO' endpoint)?         #createQuery
+    | 'CREATE' kind=('FUNCTION' | 'AGGREGATE') identifier 'AS' 'JAVA' STRING      #createJavaFunction
+    | 'CREATE' 'FUNCTION' identifier '(' (member (',' member)*)? ')'
+        ('RETURNS' type)? 'AS' expression                                         #createFunction
+    | 'SET' 'TIME' 'ZONE' STRING                                                  #setTimeZone
+    ;
+
+atEnd : 'EMIT' ('AT' 'END' | 'FINAL') ;
+
+tableElement
+    : 'PRIMARY' 'KEY' names                                                       #primaryKey
+    | identifier type columnClause*                                               #columnDefinition
+    ;
+
+columnClause
+    : 'NOT'? 'NULL'                                                               #nullability
+    | 'PRIMARY' 'KEY'                                                             #keyClause
+    | 'PATH' STRING                                                               #pathClause
+    | 'FORMAT' (STRING (',' STRING)* | '(' STRING (',' STRING)* ')')              #formatClause
+    | 'ZONE' STRING                                                               #zoneClause
+    ;
+
+inputClause
+    : 'TIME' 'BY' expression                                                      #timeClause
+    | 'LATENESS' amount                                                           #latenessClause
+    | 'REFRESH' 'EVERY' amount                                                    #refreshClause
+    | 'FROM' endpoint                                                             #fromClause
+    ;
+
+endpoint : identifier STRING ('WITH' '(' option (',' option)* ')')? ;
+option : word '=' (STRING | NUMBER | 'TRUE' | 'FALSE' | identifier) ;
+
+type
+    : identifier '<' type (',' type)? '>'                                         #collectionType
+    | 'ROW' ('<' member (',' member)* '>' | '(' member (',' member)* ')')         #rowType
+    | type '[' ']'                                                                #arrayType
+    | identifier ('PRECISION' | 'VARYING' | 'WITH' 'TIME' 'ZONE')?
+        ('(' NUMBER (',' NUMBER)? ')')?                                           #namedType
+    ;
+
+member : identifier type ;
+names : '(' identifier (',' identifier)* ')' ;
+
+query : ('WITH' namedQuery (',' namedQuery)*)? queryTerm partitionBy? orderBy? limit? ;
+namedQuery : identifier names? 'AS' '(' query ')' ;
+limit : ('LIMIT' | 'ROWS') amount ('WITH' 'TIES')? ;
+
+queryTerm
+    : 'SELECT' streamOperator '(' quantifier? selectItems ')' selectBody          #selectToStream
+    | 'SELECT' quantifier? selectItems selectBody                                 #select
+    | streamOperator '(' query ')' difference?                                    #toStream
+    | '(' query ')'                                                               #parenthesizedQuery
+    | queryTerm operator='INTERSECT' quantifier? queryTerm                        #setOperation
+    | queryTerm operator=('UNION' | 'EXCEPT' | 'MINUS') quantifier? queryTerm     #setOperation
+    ;
+
+streamOperator : 'ISTREAM' | 'DSTREAM' | 'RSTREAM' ;
+difference : 'DIFFERENCE' 'USING' names ;
+quantifier : 'DISTINCT' | 'ALL' ;
+selectItems : selectItem (',' selectItem)* ;
+selectItem : (identifier '.')? '*' | expression alias? ;
+alias : 'AS' word | identifier ;
+
+selectBody
+    : ('FROM' relation (',' relation)*)?
+      ('WHERE' where=expression)?
+      ('GROUP' 'BY' groupBy+=expression (',' groupBy+=expression)*)?
+      ('HAVING' having=expression)?
+      ('WINDOW' namedWindow (',' namedWindow)*)?
+      ('QUALIFY' qualify=expression)?
+      difference?
+    ;
+
+namedWindow : identifier 'AS' over ;
+
+relation : fromItem join* ;
+
+join
+    : 'CROSS' 'JOIN' fromItem
+    | ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' fromItem
+        ('ON' expression | 'USING' names)
+    ;
+
+fromItem
+    : source ('FOR' 'SYSTEM_TIME' 'AS' 'OF' valueExpression)? window? (alias names? window?)?
+    ;
+
+source
+    : identifier                                                                  #namedSource
+    | '(' query ')'                                                               #subquerySource
+    | '(' relation ')'                                                            #joinSource
+    | 'LATERAL'? (call | 'TABLE' '(' call ')') ('WITH' 'ORDINALITY')?             #functionSource
+    ;
+
+window : '[' windowClause+ ']' ;
+
+windowClause
+    : 'NOW'
+    | partitionBy
+    | kind=('RANGE' | 'ROWS') ('UNBOUNDED' | amount)
+    | kind='SLIDE' amount
+    ;
+
+amount : (NUMBER | PARAMETER) unit? | 'INTERVAL' STRING unit? ;
+unit : UNIT ;
+
+partitionBy : 'PARTITION' 'BY' expression (',' expression)* ;
+orderBy : 'ORDER' 'BY' sortItem (',' sortItem)* ;
+sortItem : expression ('ASC' | 'DESC')? ('NULLS' nulls=('FIRST' | 'LAST'))? ;
+
+// AND and OR are lists, so that a long chain of them makes no deep tree.
+expression : conjunction ('OR' conjunction)* ;
+conjunction : negation ('AND' negation)* ;
+negation : 'NOT' negation | valueExpression test* ;
+
+test
+    : comparator ('ANY' | 'SOME' | 'ALL') '(' query ')'                           #quantified
+    | comparator valueExpression                                                  #comparison
+    | 'NOT'? 'BETWEEN' valueExpression 'AND' valueExpression                      #between
+    | 'NOT'? 'IN' '(' (query | expression (',' expression)*) ')'                  #in
+    | 'NOT'? kind=('LIKE' | 'ILIKE') valueExpression ('ESCAPE' valueExpression)?  #like
+    | 'IS' 'NOT'? kind=('NULL' | 'TRUE' | 'FALSE')                                #is
+    | 'IS' 'NOT'? 'DISTINCT' 'FROM' valueExpression                               #distinctFrom
+    ;
+
+comparator : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '~' | '!~' | '==' ;
+
+valueExpression
+    : primary                                                                     #primaryValue
+    | valueExpression '.' word                                                    #field
+    | valueExpression '[' expression ']'                                          #subscript
+    | valueExpression '::' type                                                   #castSuffix
+    | operator=('-' | '+') valueExpression                                        #unary
+    | valueExpression operator=('*' | '/' | '%') valueExpression                  #binary
+    | valueExpression operator=('+' | '-') valueExpression                        #binary
+    | valueExpression operator='||' valueExpression                               #binary
+    ;
+
+primary
+    : ('NULL' | 'TRUE' | 'FALSE' | STRING | BINARY)                               #literal
+    | NUMBER unit?                                                                #number
+    | PARAMETER                                                                   #parameter
+    | 'INTERVAL' STRING unit?                                                     #interval
+    | kind=('DATE' | 'TIMESTAMP') STRING                                          #typedLiteral
+    | 'CASE' operand=expression? ('WHEN' when+=expression 'THEN' then+=expression)+
+        ('ELSE' otherwise=expression)? 'END'                                      #case
+    | kind=('CAST' | 'TRY_CAST') '(' expression 'AS' type ')'                     #cast
+    | 'EXISTS' '(' query ')'                                                      #exists
+    | 'ARRAY' '[' (expression (',' expression)*)? ']'                             #array
+    | 'EXTRACT' '(' word 'FROM' expression ')'                                    #extract
+    | 'POSITION' '(' valueExpression 'IN' valueExpression ')'                     #position
+    | 'SUBSTRING' '(' expression 'FROM' expression ('FOR' expression)? ')'        #substring
+    | 'TRIM' '(' side=('LEADING' | 'TRAILING' | 'BOTH')? characters=expression?
+        'FROM' text=expression ')'                                                #trim
+    | call ('WITHIN' 'GROUP' '(' orderBy ')')?
+        ('FILTER' '(' 'WHERE' expression ')')? ('OVER' over)?                     #functionCall
+    | identifier                                                                  #column
+    | '(' query ')'                                                               #subquery
+    | '(' expression (',' expression)* ')'                                        #parenthesized
+    ;
+
+call
+    : (identifier | 'LEFT' | 'RIGHT')
+        '(' ('*' | quantifier? expression (',' expression)* orderBy?)? ')'
+    ;
+
+over : identifier | '(' partitionBy? orderBy? frame? ')' ;
+
+frame
+    : kind=('ROWS' | 'RANGE')
+        (frameStart | 'BETWEEN' frameStart 'AND' 'CURRENT' 'ROW')
+    ;
+
+frameStart : ('UNBOUNDED' | amount) 'PRECEDING' ;
+
+identifier : NAME | QUOTED_NAME | UNIT | keyword ;
+
+// Keywords that are also names. Every keyword not listed here is reserved.
+keyword
+    : 'AGGREGATE' | 'ANY' | 'ARRAY' | 'ASC' | 'AT' | 'BOTH' | 'BY' | 'CAST' | 'CURRENT' | 'DATE' | 'DESC'
+    | 'DIFFERENCE' | 'EMIT' | 'END' | 'ESCAPE' | 'EVERY' | 'EXTRACT' | 'FILTER' | 'FINAL' | 'FIRST'
+    | 'FORMAT' | 'FUNCTION' | 'INTERVAL' | 'JAVA' | 'KEY' | 'LAST' | 'LATENESS' | 'LATERAL' | 'LEADING'
+    | 'LIMIT' | 'MINUS' | 'NOW' | 'NULLS' | 'OF' | 'ORDINALITY' | 'OVER' | 'PARTITION' | 'PATH'
+    | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'QUERY' | 'RANGE' | 'REFRESH' | 'RELATION'
+    | 'RETURNS' | 'ROW' | 'ROWS' | 'SET' | 'SLIDE' | 'SOME' | 'STREAM' | 'SUBSTRING' | 'SYSTEM_TIME'
+    | 'TABLE' | 'TIES' | 'TIME' | 'TIMESTAMP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED'
+    | 'VARYING' | 'VIEW' | 'WINDOW' | 'WITHIN' | 'ZONE'
+    ;
+
+// After AS and after a dot, most reserved words are names too.
+word : identifier | 'LEFT' | 'RIGHT' | 'FULL' | 'GROUP' | 'ORDER' | 'IN' | 'ON' | 'ALL' | 'CASE' ;
+
+UNIT
+    : (('NANO' | 'MICRO' | 'MILLI')? 'SECOND' | 'MINUTE' | 'HOUR' | 'DAY' | 'WEEK' | 'MONTH' | 'YEAR') 'S'?
+    ;
+
+STRING : '\'' (~'\'' | '\'\'')* '\'' ;
+BINARY : 'X\'' ~'\''* '\'' ;
+NUMBER : (DIGIT+ ('.' DIGIT*)? | '.' DIGIT+) ('E' [+-]? DIGIT+)? ;
+NAME : LETTER (LETTER | DIGIT | [\p{M}])* ;
+QUOTED_NAME : '"' (~["\r\n] | '""')+ '"' ;
+PARAMETER : ':' NAME ;
+SEMICOLON : ';' ;
+
+LINE_COMMENT : '--' ~[\r\n]* -> skip ;
+BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
+SPACE : [\p{White_Space}\uFEFF\u200B]+ -> skip ;
+
+// Mistakes become tokens, so that they are reported with advice.
+OPEN_COMMENT : '/*' ;
+STRAY : . ;
+
+fragment DIGIT : [0-9] ;
+fragment LETTER options { caseInsensitive = false; } : [\p{L}_] ;
