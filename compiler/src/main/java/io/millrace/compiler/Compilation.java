@@ -1,0 +1,111 @@
+package io.millrace.compiler;
+
+import io.millrace.api.CompileException;
+import io.millrace.api.Diagnostic;
+import io.millrace.api.Diagnostic.Severity;
+import io.millrace.compiler.bind.BoundProgram;
+import io.millrace.compiler.bind.BoundQuery;
+import io.millrace.compiler.bytecode.ClassBuilder;
+import io.millrace.compiler.codegen.StageGenerator;
+import io.millrace.compiler.codegen.StageGenerator.Generated;
+import io.millrace.compiler.lower.PhysicalQuery;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.rewrite.Rewriter;
+import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.program.StreamDefinition;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+
+/** One text, taken through the stages. */
+final class Compilation {
+  /**
+   * Each stage recurses as deep as an expression is long. The memory is touched only if it is used.
+   */
+  private static final long STACK_BYTES = 256L << 20;
+
+  record Query(PhysicalQuery physical, Generated generated, QueryDefinition definition) {}
+
+  final BoundProgram program;
+  final List<Query> queries = new ArrayList<>();
+  final List<Diagnostic> diagnostics = new ArrayList<>();
+
+  private Compilation(Compiler.Request request, boolean rewrites) {
+    SourceText source = new SourceText(request.sourceName(), request.text());
+    program = BoundProgram.of(request);
+    program
+        .errors()
+        .forEach(
+            error ->
+                diagnostics.add(
+                    source.diagnostic(Severity.ERROR, error.span(), error.getMessage())));
+    for (BoundQuery bound : program.queries()) {
+      try {
+        Plan logical =
+            rewrites
+                ? Rewriter.rewrite(bound.plan(), bound.outputs(), bound.symbols())
+                : bound.plan();
+        PhysicalQuery physical = PhysicalQuery.of(bound, logical);
+        physical
+            .warning()
+            .ifPresent(
+                warning ->
+                    diagnostics.add(source.diagnostic(Severity.WARNING, bound.span(), warning)));
+        queries.add(generate(physical));
+      } catch (ClassBuilder.TooLargeException | StackOverflowError e) {
+        diagnostics.add(
+            source.diagnostic(
+                Severity.ERROR,
+                bound.span(),
+                "this query is too large to compile; split it into several"));
+      }
+    }
+    diagnostics.sort(
+        Comparator.comparingInt(Diagnostic::line).thenComparingInt(Diagnostic::column));
+    if (diagnostics.stream().anyMatch(diagnostic -> diagnostic.severity() == Severity.ERROR)) {
+      throw new CompileException(diagnostics);
+    }
+  }
+
+  /** Throws CompileException if the text is wrong. */
+  static <T> T run(Compiler.Request request, boolean rewrites, Function<Compilation, T> result) {
+    Executor deep = task -> new Thread(null, task, "millrace-compiler", STACK_BYTES).start();
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> result.apply(new Compilation(request, rewrites)), deep)
+          .join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private Query generate(PhysicalQuery physical) {
+    BoundQuery bound = physical.bound();
+    String className = "io.millrace.generated.Query" + (queries.size() + 1);
+    Generated generated = StageGenerator.generate(className, physical.plan(), bound.outputs());
+    QueryDefinition definition =
+        new QueryDefinition(
+            bound.name(),
+            bound.columns(),
+            !Traits.grows(bound.plan()),
+            generated.inputs().stream().map(StreamDefinition::name).toList(),
+            physical.needsOrder(),
+            physical.hasTimeWindow(),
+            bound.order(),
+            generated.parameters(),
+            generated.constants(),
+            className,
+            PhysicalQuery.fingerprints(generated.operators()),
+            bound.into());
+    return new Query(physical, generated, definition);
+  }
+}

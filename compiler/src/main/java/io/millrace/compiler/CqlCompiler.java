@@ -1,0 +1,49 @@
+package io.millrace.compiler;
+
+import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.Manifest;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Compiles CQL text to bytecode. The runtime finds it as a service. */
+public final class CqlCompiler implements Compiler {
+  private final boolean rewrites;
+
+  public CqlCompiler() {
+    this(true);
+  }
+
+  private CqlCompiler(boolean rewrites) {
+    this.rewrites = rewrites;
+  }
+
+  /** Translates plainly, which gives the same results more slowly. */
+  public static CqlCompiler withoutRewrites() {
+    return new CqlCompiler(false);
+  }
+
+  public CompiledProgram compile(String text) {
+    return compile(Request.of(text, NO_FILE, Path.of("")));
+  }
+
+  @Override
+  public CompiledProgram compile(Request request) {
+    return Compilation.run(
+        request,
+        rewrites,
+        compilation -> {
+          Map<String, byte[]> classes = new HashMap<>();
+          compilation.queries.forEach(query -> classes.putAll(query.generated().classes()));
+          Manifest manifest =
+              new Manifest(
+                  compilation.program.streams(),
+                  compilation.queries.stream().map(Compilation.Query::definition).toList(),
+                  compilation.program.declarations(),
+                  List.copyOf(compilation.diagnostics));
+          return new CompiledProgram(manifest, classes, request.directory());
+        });
+  }
+}

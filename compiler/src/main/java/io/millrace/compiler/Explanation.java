@@ -1,0 +1,146 @@
+package io.millrace.compiler;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.api.Column;
+import io.millrace.api.Type;
+import io.millrace.compiler.bytecode.Disassembly;
+import io.millrace.compiler.lower.Bound;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.text.JsonText;
+import io.millrace.runtime.text.Printable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what the compiler makes of a text. */
+public final class Explanation {
+  public enum Stage {
+    /** After the rewrites. */
+    LOGICAL,
+    /** With each algorithm, and what bounds its state. */
+    PHYSICAL,
+    BYTECODE
+  }
+
+  public enum Format {
+    TEXT,
+    JSON,
+    /** For Graphviz. */
+    DOT
+  }
+
+  /** An operator, or a generated class with its code as the operator. */
+  private record Node(String operator, @Nullable String state, List<Node> inputs) {}
+
+  private Explanation() {}
+
+  /** Throws {@link io.millrace.api.CompileException} if the text is wrong. */
+  public static String of(String text, String sourceName, Stage stage, Format format) {
+    return Compilation.run(
+        Compiler.Request.of(text, sourceName, Path.of("")),
+        true,
+        compilation -> {
+          Map<QueryDefinition, Node> plans = new LinkedHashMap<>();
+          compilation.queries.forEach(query -> plans.put(query.definition(), node(query, stage)));
+          return switch (format) {
+            case TEXT -> text(plans);
+            case JSON -> json(plans);
+            case DOT -> dot(plans);
+          };
+        });
+  }
+
+  private static Node node(Compilation.Query query, Stage stage) {
+    return switch (stage) {
+      case LOGICAL -> node(query.physical().logical(), false);
+      case PHYSICAL -> node(query.physical().plan(), true);
+      case BYTECODE ->
+          new Node(
+              new TreeMap<>(query.generated().classes())
+                  .values().stream().map(Disassembly::of).collect(joining("\n")),
+              null,
+              List.of());
+    };
+  }
+
+  private static Node node(Plan plan, boolean withState) {
+    Bound bound = withState ? Bound.of(plan) : null;
+    return new Node(
+        Printable.escape(plan.describe()),
+        bound == null ? null : Printable.escape(bound.text()),
+        plan.inputs().stream().map(input -> node(input, withState)).toList());
+  }
+
+  private static String kind(QueryDefinition query) {
+    return query.isChangelog() ? "changelog" : "stream";
+  }
+
+  private static String text(Map<QueryDefinition, Node> plans) {
+    StringBuilder text = new StringBuilder();
+    plans.forEach(
+        (query, plan) -> {
+          String columns = query.columns().stream().map(Column::toString).collect(joining(", "));
+          text.append(
+                  Printable.escape("%s: %s of (%s)".formatted(query.name(), kind(query), columns)))
+              .append('\n');
+          text(plan, 1, text);
+          text.append('\n');
+        });
+    return text.toString();
+  }
+
+  private static void text(Node node, int depth, StringBuilder text) {
+    text.append("  ".repeat(depth))
+        .append(node.operator())
+        .append(node.state() == null ? "" : "  {state: " + node.state() + "}")
+        .append('\n');
+    node.inputs().forEach(input -> text(input, depth + 1, text));
+  }
+
+  private static String json(Map<QueryDefinition, Node> plans) {
+    StringJoiner queries = new StringJoiner(",\n", "[", "]\n");
+    plans.forEach(
+        (query, plan) ->
+            queries.add(
+                "{\"query\":%s,\"kind\":%s,\"plan\":%s}"
+                    .formatted(quote(query.name()), quote(kind(query)), json(plan))));
+    return queries.toString();
+  }
+
+  private static String json(Node node) {
+    String inputs = node.inputs().stream().map(Explanation::json).collect(joining(","));
+    return "{\"operator\":%s,\"state\":%s,\"inputs\":[%s]}"
+        .formatted(quote(node.operator()), quote(node.state()), inputs);
+  }
+
+  private static String quote(@Nullable String text) {
+    return JsonText.of(Type.VARCHAR, text);
+  }
+
+  private static String dot(Map<QueryDefinition, Node> plans) {
+    List<String> lines = new ArrayList<>(List.of("rankdir=BT", "node [shape=box]"));
+    plans.forEach((query, plan) -> dot(new Node(query.name(), null, List.of(plan)), lines));
+    return lines.stream().collect(joining(";\n  ", "digraph plans {\n  ", ";\n}\n"));
+  }
+
+  /** Returns the name of the node. */
+  private static String dot(Node node, List<String> lines) {
+    String name = "n" + lines.size();
+    String label = node.operator() + (node.state() == null ? "" : "\nstate: " + node.state());
+    lines.add(
+        name
+            + " [label=\""
+            + label.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
+            + "\"]");
+    node.inputs().forEach(input -> lines.add(dot(input, lines) + " -> " + name));
+    return name;
+  }
+}

@@ -1,0 +1,106 @@
+package io.millrace.compiler.bind;
+
+import io.millrace.compiler.plan.Aggregate;
+import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.Form;
+import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Net;
+import io.millrace.compiler.plan.Numbering;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.RangeWindow;
+import io.millrace.compiler.plan.Ranking;
+import io.millrace.compiler.plan.RowsWindow;
+import io.millrace.compiler.plan.Scan;
+import io.millrace.compiler.plan.Sort;
+import io.millrace.compiler.plan.SortKey;
+import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Symbols;
+import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.plan.Union;
+import io.millrace.compiler.plan.Watch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives rows the order within an instant that ROWS, OVER, FIRST and LAST depend on. */
+final class Arrival {
+  private Arrival() {}
+
+  /** Rows that have no order of their own are sorted by these columns, then by the others. */
+  static Plan inOrder(Plan plan, List<Symbol> columns) {
+    Plan ordered = ownOrder(plan);
+    if (ordered != null) {
+      return ordered;
+    }
+    List<Symbol> outputs = plan.outputs();
+    List<Symbol> keys =
+        Symbols.concat(columns.stream().filter(Set.copyOf(outputs)::contains).toList(), outputs);
+    return new Sort(Traits.grows(plan) ? plan : new Net(plan, false), SortKey.ascending(keys));
+  }
+
+  /** Null if the rows have no order. */
+  private static @Nullable Plan ownOrder(Plan plan) {
+    if (plan instanceof Scan || plan instanceof Sort) {
+      return plan;
+    } else if (plan instanceof Union union) {
+      List<Plan> branches = new ArrayList<>();
+      for (Plan branch : union.inputs()) {
+        Plan ordered = inOrder(branch, union.outputs());
+        branches.add(
+            branches.isEmpty() || ordered instanceof Sort ? ordered : new Sort(ordered, List.of()));
+      }
+      return new Union(branches);
+    } else if (plan instanceof Join join) {
+      Plan left = isSubquery(join) ? ownOrder(join.left()) : null;
+      return left == null ? null : join.with(left, join.right());
+    } else if (plan instanceof Plan.Unary unary
+        && !(plan instanceof Aggregate || plan instanceof Ranking)) {
+      Plan input = ownOrder(unary.input());
+      return input == null ? null : unary.withInput(input);
+    }
+    return null;
+  }
+
+  /** A subquery against tables adds columns to each row, and leaves it in its place. */
+  private static boolean isSubquery(Join join) {
+    return join.isLookup()
+        && (join.mark() != null
+            || (join.right() instanceof Project project && project.input() instanceof Aggregate));
+  }
+
+  /** Adds a column that grows from row to row, below the window if there is one. */
+  static Plan numbered(Plan plan, List<Symbol> columns, Symbol number) {
+    Plan below = numberedStream(plan, columns, number);
+    return below != null ? below : new Numbering(inOrder(plan, columns), number);
+  }
+
+  private static @Nullable Plan numberedStream(Plan plan, List<Symbol> columns, Symbol number) {
+    if (Traits.grows(plan) && Traits.freeSymbols(plan).isEmpty()) {
+      return Project.extend(inOrder(plan, columns), Map.of(number, Form.SEQUENCE));
+    }
+    boolean keepsRows =
+        plan instanceof Filter
+            || plan instanceof Project
+            || plan instanceof Watch
+            || plan instanceof RangeWindow
+            || plan instanceof RowsWindow;
+    boolean isMarked = plan instanceof Join join && join.mark() != null;
+    Plan input =
+        keepsRows || isMarked ? numberedStream(plan.inputs().get(0), columns, number) : null;
+    if (input == null) {
+      return null;
+    } else if (plan instanceof Project project) {
+      Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
+      assignments.put(number, number.ref());
+      return new Project(input, assignments);
+    }
+    return plan instanceof Join join
+        ? join.with(input, join.right())
+        : plan.withInputs(List.of(input));
+  }
+}

@@ -1,0 +1,117 @@
+package io.millrace.compiler.bind;
+
+import io.millrace.compiler.function.Coercions;
+import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Symbols;
+import io.millrace.grammar.tree.QueryExpression;
+import io.millrace.grammar.tree.Span;
+import io.millrace.grammar.tree.TextException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * What the binding of one query shares, with the time zone and the WITH names of the text in hand.
+ */
+final class Context {
+  /** Views and functions are expanded where they are used, so a short text can mean a huge plan. */
+  private static final int MAX_SOURCES = 500;
+
+  private static final int MAX_TERMS = 500_000;
+
+  /** A query of a WITH, and what it sees. */
+  record With(QueryExpression.NamedQuery query, Context context) {}
+
+  private static final class Progress {
+    final Deque<Catalog.Entry> expanding = new ArrayDeque<>();
+    final Map<Expr, Symbol> lets = new HashMap<>();
+    int sources;
+    int terms;
+  }
+
+  final Catalog catalog;
+  final Symbols symbols;
+  final Coercions coercions;
+  final Map<String, With> withs;
+  private final Progress progress;
+
+  Context(Catalog catalog) {
+    this(catalog, new Symbols(), new Coercions(catalog.zone), Map.of(), new Progress());
+  }
+
+  private Context(
+      Catalog catalog,
+      Symbols symbols,
+      Coercions coercions,
+      Map<String, With> withs,
+      Progress progress) {
+    this.catalog = catalog;
+    this.symbols = symbols;
+    this.coercions = coercions;
+    this.withs = withs;
+    this.progress = progress;
+  }
+
+  Context with(QueryExpression.NamedQuery query) {
+    Map<String, With> more = new HashMap<>(withs);
+    more.put(query.name().lowerCase(), new With(query, this));
+    return new Context(catalog, symbols, coercions, more, progress);
+  }
+
+  /** Binds the body of a view or a function, which sees nothing of the place that uses it. */
+  <T> T expand(Catalog.Entry entry, Span use, Function<Context, T> body) {
+    if (progress.expanding.stream().anyMatch(open -> open.statement() == entry.statement())) {
+      throw new TextException(
+          use,
+          "`"
+              + entry.name()
+              + "` depends on itself; views, queries and functions cannot form a cycle");
+    }
+    progress.expanding.push(entry);
+    try {
+      return body.apply(
+          new Context(catalog, symbols, new Coercions(entry.zone()), Map.of(), progress));
+    } catch (TextException e) {
+      throw entry.isImported()
+          ? new TextException(use, "in `" + entry.name() + "`: " + e.getMessage())
+          : e;
+    } finally {
+      progress.expanding.pop();
+    }
+  }
+
+  void countSource(Span span) {
+    if (++progress.sources > MAX_SOURCES) {
+      throw new TextException(
+          span, "with its views expanded, this query reads more than " + MAX_SOURCES + " sources");
+    }
+  }
+
+  void countTerm(Span span) {
+    if (++progress.terms > MAX_TERMS) {
+      throw new TextException(
+          span,
+          "with its views and functions expanded, this query has more than "
+              + MAX_TERMS
+              + " terms");
+    }
+  }
+
+  /** Evaluates a value once, for a body that uses it many times. */
+  Expr let(Expr value, UnaryOperator<Expr> body) {
+    if (value.isTrivial() || value instanceof Expr.Untyped) {
+      return body.apply(value);
+    }
+    Symbol symbol = standIn(value);
+    return new Expr.Let(symbol, value, body.apply(symbol.ref()));
+  }
+
+  /** Equal values share a symbol, so that GROUP BY can match what is made of them. */
+  Symbol standIn(Expr value) {
+    return progress.lets.computeIfAbsent(value, unused -> symbols.create(value.shortText(), value));
+  }
+}

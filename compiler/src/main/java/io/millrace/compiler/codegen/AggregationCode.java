@@ -1,0 +1,157 @@
+package io.millrace.compiler.codegen;
+
+import io.millrace.compiler.bytecode.ClassBuilder.Body;
+import io.millrace.compiler.bytecode.Code;
+import io.millrace.compiler.bytecode.Term;
+import io.millrace.compiler.bytecode.Variable;
+import io.millrace.compiler.plan.Aggregation;
+import io.millrace.compiler.plan.Peek;
+import io.millrace.compiler.plan.Tap;
+import io.millrace.runtime.operator.Aggregation.Grouping;
+import io.millrace.runtime.operator.Aggregation.Shapes;
+import io.millrace.runtime.operator.Failures;
+import io.millrace.runtime.operator.QueueAggregation;
+import io.millrace.runtime.operator.RunningAggregation;
+import io.millrace.runtime.operator.SliceAggregation;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Generates GROUP BY and OVER. */
+final class AggregationCode {
+  private final StageGenerator stage;
+  private final WindowCode windows;
+
+  /** What follows a row's entry into the frames, for each Peek whose Tap is still to come. */
+  private final Deque<Tuple.Consumer> peeks = new ArrayDeque<>();
+
+  AggregationCode(StageGenerator stage, WindowCode windows) {
+    this.stage = stage;
+    this.windows = windows;
+  }
+
+  void aggregation(Aggregation plan, Tuple.Consumer next) {
+    produce(plan, declare(plan), next);
+  }
+
+  void peek(Peek peek, Tuple.Consumer next) {
+    Aggregation frames = peek.frames();
+    Variable operator = declare(frames);
+    peeks.push(
+        (code, row) -> {
+          Term group = RowCode.of(frames.keys()).find(code, operator.field("groups"), row);
+          code.ifThen(
+              operator.invoke("peek", group),
+              () ->
+                  next.accept(
+                      code,
+                      row.plus(
+                          RowCode.of(frames.outputs())
+                              .load(code, operator.field("fresh"), Term.ZERO))));
+        });
+    produce(frames, operator, (code, row) -> {});
+  }
+
+  void tap(Tap tap, Tuple.Consumer intoFrames) {
+    stage.produce(tap.input(), WindowCode.before(intoFrames, peeks.pop()));
+  }
+
+  private Variable declare(Aggregation plan) {
+    if (plan.algorithm() instanceof Aggregation.Running) {
+      return stage.declare(RunningAggregation.class);
+    }
+    return stage.declare(
+        plan.algorithm() instanceof Aggregation.Slices
+            ? SliceAggregation.class
+            : QueueAggregation.class);
+  }
+
+  private void produce(Aggregation plan, Variable operator, Tuple.Consumer next) {
+    AccumulatorCode accumulators = new AccumulatorCode(stage, plan);
+    RowCode key = RowCode.of(plan.keys());
+    RowCode result = RowCode.of(plan.outputs());
+    Tuple.Consumer intake = intake(plan, operator, key, accumulators);
+    if (plan.grouping() == Grouping.GLOBAL) {
+      stage.produceWatched(plan.input(), operator, intake);
+    } else {
+      stage.produce(plan.input(), intake);
+    }
+    accumulators.makeTallies();
+    Map<String, Body> methods = new HashMap<>();
+    methods.put("emit", StageGenerator.emitter(result, false, Failures.Origin.STORED, next));
+    methods.put(
+        "evaluate", (code, parameters) -> evaluate(code, parameters, plan, operator, accumulators));
+    Term shapes =
+        Term.construct(
+            Shapes.class, key.shape(), RowCode.shape(accumulators.shape()), result.shape());
+    Term grouping = Term.of(plan.grouping());
+    if (plan.algorithm() instanceof Aggregation.Slices slices) {
+      methods.putAll(accumulators.partials());
+      stage.make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()));
+      windows.connectRelay(operator, plan);
+    } else if (plan.algorithm() instanceof Aggregation.Queues queues) {
+      methods.putAll(accumulators.partials());
+      Term limit =
+          queues.limit() == null
+              ? Term.of(Integer.MAX_VALUE)
+              : stage.expressions.atStart(queues.limit());
+      stage.make(operator, plan, methods, shapes, grouping, limit);
+    } else {
+      stage.make(operator, plan, methods, shapes, grouping);
+    }
+  }
+
+  private static Tuple.Consumer intake(
+      Aggregation plan, Term operator, RowCode key, AccumulatorCode accumulators) {
+    Term partials = operator.field("partials");
+    Tuple.Consumer intake =
+        (code, row) -> {
+          Term group = key.intern(code, operator.field("groups"), row);
+          if (plan.algorithm() instanceof Aggregation.Queues) {
+            code.ifThenElse(
+                row.enters(),
+                () -> {
+                  accumulators.change(code, partials, Term.ZERO, row.entering());
+                  code.run(operator.invoke("push", group));
+                },
+                () -> code.run(operator.invoke("pop", group)));
+          } else {
+            boolean running = plan.algorithm() instanceof Aggregation.Running;
+            code.run(
+                running
+                    ? operator.invoke("change", group, row.sign())
+                    : operator.invoke("arrive", group));
+            accumulators.change(code, partials, group, row);
+          }
+        };
+    return plan.algorithm() instanceof Aggregation.Slices slices
+        ? WindowCode.admitted(operator, slices.extent(), intake)
+        : intake;
+  }
+
+  /** The parameters are the group, and the rows and slot of its accumulators. */
+  private Term evaluate(
+      Code code,
+      List<Term> parameters,
+      Aggregation plan,
+      Term operator,
+      AccumulatorCode accumulators) {
+    Variable shows = code.declare(Term.FALSE);
+    Tuple group =
+        Tuple.EMPTY.with(
+            RowCode.of(plan.keys())
+                .load(code, operator.field("groups").field("keys"), parameters.get(0)));
+    code.block(
+        hidden -> {
+          Tuple row =
+              group.plus(accumulators.results(code, parameters.get(1), parameters.get(2), hidden));
+          stage.expressions.require(code, plan.having(), row, hidden);
+          row = StatelessCode.assign(stage.expressions, code, plan.projection(), row, hidden);
+          RowCode.of(plan.outputs()).storeCanonical(code, operator.field("fresh"), Term.ZERO, row);
+          code.assign(shows, Term.TRUE);
+        });
+    return shows;
+  }
+}

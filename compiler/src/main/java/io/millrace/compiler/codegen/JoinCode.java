@@ -1,0 +1,151 @@
+package io.millrace.compiler.codegen;
+
+import io.millrace.api.Type;
+import io.millrace.compiler.bytecode.ClassBuilder;
+import io.millrace.compiler.bytecode.Code;
+import io.millrace.compiler.bytecode.Term;
+import io.millrace.compiler.bytecode.Variable;
+import io.millrace.compiler.plan.Form;
+import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Traits;
+import io.millrace.runtime.operator.Failures;
+import io.millrace.runtime.operator.JoinSide.Store;
+import io.millrace.runtime.state.Slots;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Generates one join. */
+final class JoinCode {
+  private final StageGenerator stage;
+  private final Join join;
+  private final Variable operator;
+  private final RowCode left;
+  private final RowCode right;
+
+  /** A key can be NULL only where NULL matches NULL. */
+  private final RowCode key;
+
+  JoinCode(StageGenerator stage, Join join) {
+    this.stage = stage;
+    this.join = join;
+    operator = stage.declare(io.millrace.runtime.operator.Join.class);
+    left = RowCode.of(join.left().outputs());
+    right = RowCode.of(join.right().outputs());
+    List<Symbol> parts = new ArrayList<>();
+    for (Join.Key part : join.keys()) {
+      parts.add(new Symbol(parts.size(), "key", part.left().type(), part.matchesNull()));
+    }
+    key = RowCode.of(parts);
+  }
+
+  /** The right comes first, so that it has closed an instant before a held lookup reads it. */
+  void produce(Tuple.Consumer next) {
+    Store leftStore = join.isLookup() ? Store.NOTHING : store(join.left(), Join.Key::left);
+    Store rightStore = store(join.right(), Join.Key::right);
+    stage.produce(
+        join.right(), intake(operator.field("right"), right, Join.Key::right, rightStore));
+    stage.produce(join.left(), intake(operator.field("left"), left, Join.Key::left, leftStore));
+    ClassBuilder.Body emit =
+        (code, parameters) -> {
+          next.accept(
+              code, marked(code, pair(code, parameters, join.mark() == null), parameters.get(2)));
+          return null;
+        };
+    stage.make(
+        operator,
+        join,
+        Map.of("matches", this::matches, "emit", emit),
+        key.shape(),
+        side(left, leftStore, join.keepsUnmatchedLeft()),
+        side(right, rightStore, join.keepsUnmatchedRight()),
+        Term.of(join.mark() != null));
+    pad(operator.field("left"), left);
+    pad(operator.field("right"), right);
+  }
+
+  private Store store(Plan side, Function<Join.Key, Symbol> column) {
+    return Traits.leavesInOrder(side, join.keys().stream().map(column).toList())
+        ? Store.QUEUES
+        : Store.HASHED;
+  }
+
+  private static Term side(RowCode rows, Store store, boolean preserved) {
+    return Term.construct(
+        io.millrace.runtime.operator.Join.Side.class,
+        rows.shape(),
+        Term.of(store),
+        Term.of(preserved));
+  }
+
+  private void pad(Term side, RowCode rows) {
+    Map<Symbol, Value> nulls = new HashMap<>();
+    rows.symbols().forEach(symbol -> nulls.put(symbol, Value.nullOf(symbol.type())));
+    rows.store(stage.owner.initializer, side.field("padding"), Term.ZERO, Tuple.EMPTY.with(nulls));
+  }
+
+  private Tuple.Consumer intake(
+      Term side, RowCode rows, Function<Join.Key, Symbol> column, Store store) {
+    return (code, row) -> {
+      Map<Symbol, Value> parts = new HashMap<>();
+      Term matchesNothing = Term.FALSE;
+      for (Join.Key part : join.keys()) {
+        Value value = row.get(column.apply(part));
+        parts.put(key.symbols().get(parts.size()), value);
+        matchesNothing =
+            part.matchesNull() ? matchesNothing : code.keep(matchesNothing.or(value.isNull()));
+      }
+      Variable slot = code.declare(Term.of(Slots.NONE));
+      Term keys = operator.field("keys");
+      code.ifThen(
+          matchesNothing.not(),
+          () ->
+              code.assign(
+                  slot,
+                  store == Store.NOTHING
+                      ? key.find(code, keys, row.with(parts))
+                      : key.intern(code, keys, row.with(parts))));
+      code.ifThen(
+          store == Store.QUEUES ? row.enters().or(matchesNothing) : Term.TRUE,
+          () -> rows.storeCanonical(code, side.field("incoming"), Term.ZERO, row));
+      code.run(operator.invoke("add", side, slot, row.sign()));
+    };
+  }
+
+  private Term matches(Code code, List<Term> parameters) {
+    Variable matches = code.declare(Term.FALSE);
+    Tuple pair =
+        Form.conjuncts(join.condition()).isEmpty() ? Tuple.EMPTY : pair(code, parameters, true);
+    code.block(
+        differ -> {
+          stage.expressions.require(code, join.condition(), pair, differ);
+          code.assign(matches, Term.TRUE);
+        });
+    return matches;
+  }
+
+  /** The parameters are the left rows and slot, the right rows and slot, and the sign. */
+  private Tuple pair(Code code, List<Term> parameters, boolean withRight) {
+    Map<Symbol, Value> values = left.load(code, parameters.get(0), parameters.get(1));
+    Term hash = parameters.get(0).invoke("hash", parameters.get(1)).times(Term.of(0x2C1B3C6D));
+    if (withRight) {
+      values.putAll(right.load(code, parameters.get(2), parameters.get(3)));
+      hash = hash.plus(parameters.get(2).invoke("hash", parameters.get(3)));
+    }
+    return new Tuple(
+        values, Traits.grows(join) ? Term.ONE : parameters.get(4), Failures.Origin.DERIVED, hash);
+  }
+
+  private Tuple marked(Code code, Tuple pair, Term rightRows) {
+    Symbol mark = join.mark();
+    if (mark == null) {
+      return pair;
+    }
+    Term matched = code.keep(rightRows.equalTo(operator.field("right").field("padding")).not());
+    return pair.plus(Map.of(mark, Value.notNull(Type.BOOLEAN, matched)));
+  }
+}

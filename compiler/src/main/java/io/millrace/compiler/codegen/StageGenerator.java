@@ -1,0 +1,230 @@
+package io.millrace.compiler.codegen;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.compiler.bytecode.ClassBuilder;
+import io.millrace.compiler.bytecode.ClassBuilder.Body;
+import io.millrace.compiler.bytecode.Code;
+import io.millrace.compiler.bytecode.Term;
+import io.millrace.compiler.bytecode.Variable;
+import io.millrace.compiler.plan.Aggregation;
+import io.millrace.compiler.plan.Entries;
+import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Net;
+import io.millrace.compiler.plan.Numbering;
+import io.millrace.compiler.plan.Peek;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.RangeWindow;
+import io.millrace.compiler.plan.Ranking;
+import io.millrace.compiler.plan.Relay;
+import io.millrace.compiler.plan.RowsWindow;
+import io.millrace.compiler.plan.Scan;
+import io.millrace.compiler.plan.Sort;
+import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Tap;
+import io.millrace.compiler.plan.ToStream;
+import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.plan.Union;
+import io.millrace.compiler.plan.Unnest;
+import io.millrace.compiler.plan.Watch;
+import io.millrace.runtime.operator.Failures.Origin;
+import io.millrace.runtime.operator.Operator;
+import io.millrace.runtime.operator.Stage;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.value.Ticks;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Generates the {@link Stage} of one physical plan. */
+public final class StageGenerator {
+  /**
+   * A stage's classes, and what it is to be given.
+   *
+   * @param inputs in the order in which the stage numbers them: those with event time first
+   * @param operators the part of the plan behind each stateful operator
+   */
+  public record Generated(
+      Map<String, byte[]> classes,
+      List<StreamDefinition> inputs,
+      List<QueryDefinition.Parameter> parameters,
+      List<Object> constants,
+      List<Plan> operators) {}
+
+  private static final List<Class<?>> ROW_PARAMETERS = List.of(Rows.class, int.class, int.class);
+
+  final ClassBuilder owner;
+  final Expressions expressions;
+
+  /** The operators in the order of their making, which is that of their steps. */
+  final List<Term> operators = new ArrayList<>();
+
+  private final List<Plan> operatorPlans = new ArrayList<>();
+  private final Map<String, List<Function<List<Term>, Term>>> scans = new HashMap<>();
+  private final Deque<Term> watchers = new ArrayDeque<>();
+  private final StatelessCode stateless;
+  private final WindowCode windows;
+  private final AggregationCode aggregations;
+  private final RelationCode relations;
+
+  private StageGenerator(String className) {
+    owner = new ClassBuilder(className, Stage.class);
+    expressions = new Expressions(owner);
+    stateless = new StatelessCode(this);
+    windows = new WindowCode(this);
+    aggregations = new AggregationCode(this, windows);
+    relations = new RelationCode(this);
+  }
+
+  public static Generated generate(String className, Plan plan, List<Symbol> columns) {
+    return new StageGenerator(className).generate(plan, RowCode.of(columns));
+  }
+
+  private Generated generate(Plan plan, RowCode result) {
+    Term output = scratchRow(result);
+    produce(
+        plan,
+        (code, row) -> {
+          result.store(code, output, Term.ZERO, row);
+          code.run(owner.self.invoke("output", output, Term.ZERO, row.sign()));
+        });
+    List<StreamDefinition> inputs = new ArrayList<>(Traits.sources(plan));
+    inputs.sort(Comparator.comparing(StreamDefinition::isTimeless));
+    owner.override("accept", (code, parameters) -> accept(code, parameters, inputs));
+    owner.override("step", this::step);
+    Constants constants = expressions.constants;
+    return new Generated(
+        owner.finish(), inputs, constants.parameters, constants.values, operatorPlans);
+  }
+
+  private @Nullable Term accept(Code code, List<Term> parameters, List<StreamDefinition> inputs) {
+    for (int i = 0; i < inputs.size(); i++) {
+      List<Function<List<Term>, Term>> readers = requireNonNull(scans.get(inputs.get(i).name()));
+      code.ifThen(
+          inputs.size() == 1 ? Term.TRUE : parameters.get(0).equalTo(Term.of(i)),
+          () -> readers.forEach(reader -> code.run(reader.apply(parameters.subList(1, 4)))));
+    }
+    return null;
+  }
+
+  private Term step(Code code, List<Term> parameters) {
+    Variable next = code.declare(Term.of(Ticks.NEVER));
+    for (Term operator : operators) {
+      code.assign(
+          next, Term.call(Math.class, "min", next, operator.invoke("step", parameters.get(0))));
+    }
+    return next;
+  }
+
+  /**
+   * Generates a plan's code, with that of the consumer at the one place where its rows come out.
+   */
+  void produce(Plan plan, Tuple.Consumer next) {
+    if (plan instanceof Scan scan) {
+      scan(scan, next);
+    } else if (plan instanceof Filter filter) {
+      stateless.filter(filter, next);
+    } else if (plan instanceof Project project) {
+      stateless.project(project, next);
+    } else if (plan instanceof Unnest unnest) {
+      stateless.unnest(unnest, next);
+    } else if (plan instanceof Union union) {
+      stateless.union(union, next);
+    } else if (plan instanceof RangeWindow window) {
+      windows.range(window, next);
+    } else if (plan instanceof RowsWindow window) {
+      windows.rows(window, next);
+    } else if (plan instanceof Watch watch) {
+      windows.watch(watch, watchers.element(), next);
+    } else if (plan instanceof Relay relay) {
+      windows.relay(relay, next);
+    } else if (plan instanceof Aggregation aggregation) {
+      aggregations.aggregation(aggregation, next);
+    } else if (plan instanceof Peek peek) {
+      aggregations.peek(peek, next);
+    } else if (plan instanceof Tap tap) {
+      aggregations.tap(tap, next);
+    } else if (plan instanceof Join join) {
+      new JoinCode(this, join).produce(next);
+    } else if (plan instanceof Net net) {
+      relations.net(net, next);
+    } else if (plan instanceof ToStream toStream) {
+      relations.toStream(toStream, next);
+    } else if (plan instanceof Entries entries) {
+      relations.changes(entries.input(), true, next);
+    } else if (plan instanceof Sort sort) {
+      relations.sort(sort, next);
+    } else if (plan instanceof Ranking ranking) {
+      relations.ranking(ranking, next);
+    } else if (plan instanceof Numbering numbering) {
+      relations.numbering(numbering, next);
+    } else {
+      relations.tally(plan, next);
+    }
+  }
+
+  /** As {@link #produce}; the watches below stir the operator. */
+  void produceWatched(Plan plan, Term operator, Tuple.Consumer next) {
+    watchers.push(operator);
+    produce(plan, next);
+    watchers.pop();
+  }
+
+  private void scan(Scan scan, Tuple.Consumer next) {
+    RowCode rows = new RowCode(scan.outputs(), scan.source().layout());
+    boolean grows = Traits.grows(scan);
+    scans
+        .computeIfAbsent(scan.source().name(), unused -> new ArrayList<>())
+        .add(
+            rowMethod("scan", emitter(rows, grows, grows ? Origin.ARRIVAL : Origin.DERIVED, next)));
+  }
+
+  /** Adds a method that takes rows, a slot and a sign. */
+  Function<List<Term>, Term> rowMethod(String name, Body body) {
+    return owner.method(name, ROW_PARAMETERS, body);
+  }
+
+  /** The body of such a method, which hands that row to the consumer. */
+  static Body emitter(RowCode rows, boolean grows, Origin origin, Tuple.Consumer next) {
+    return (code, parameters) -> {
+      Term source = parameters.get(0);
+      Term slot = parameters.get(1);
+      Term hash = origin == Origin.ARRIVAL ? Term.ZERO : source.invoke("hash", slot);
+      next.accept(
+          code,
+          new Tuple(
+              rows.load(code, source, slot), grows ? Term.ONE : parameters.get(2), origin, hash));
+      return null;
+    };
+  }
+
+  Term scratchRow(RowCode row) {
+    return owner.field("row", Term.construct(Rows.class, row.shape(), Term.ONE));
+  }
+
+  /** The field of an operator, for its inputs' code to use before it is made. */
+  Variable declare(Class<? extends Operator> type) {
+    return owner.field("operator", type);
+  }
+
+  /** Makes an operator, after all that feed it. */
+  void make(Variable operator, Plan plan, Map<String, Body> methods, Term... arguments) {
+    List<Term> all = Stream.concat(Stream.of(owner.self), Stream.of(arguments)).toList();
+    owner.initializer.assign(
+        operator, owner.subclass(operator.type(), all, new TreeMap<>(methods)));
+    operators.add(operator);
+    operatorPlans.add(plan);
+  }
+}

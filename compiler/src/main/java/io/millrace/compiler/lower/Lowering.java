@@ -1,0 +1,111 @@
+package io.millrace.compiler.lower;
+
+import io.millrace.compiler.plan.Aggregate;
+import io.millrace.compiler.plan.Aggregation;
+import io.millrace.compiler.plan.Begin;
+import io.millrace.compiler.plan.Distinct;
+import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.Form;
+import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Net;
+import io.millrace.compiler.plan.Over;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.Sort;
+import io.millrace.compiler.plan.ToStream;
+import io.millrace.compiler.plan.Traits;
+import io.millrace.runtime.operator.Aggregation.Grouping;
+import java.util.List;
+
+/** Picks the operators of a plan. */
+public final class Lowering {
+  private Lowering() {}
+
+  /** The result gives each instant's net change. */
+  public static Plan lower(Plan query) {
+    return net(visit(query));
+  }
+
+  private static Plan visit(Plan logical) {
+    Plan plan = logical.mapInputs(Lowering::visit);
+    if (plan instanceof Aggregate aggregate) {
+      return Algorithms.aggregation(aggregate);
+    } else if (plan instanceof Over over) {
+      return Algorithms.frames(over);
+    } else if (plan instanceof Filter || plan instanceof Project) {
+      return plan.inputs().get(0) instanceof Aggregation groups ? fuse(plan, groups) : plan;
+    } else if (plan instanceof Begin begin) {
+      return begin((Begin) logical, begin.input());
+    } else if (plan instanceof Net net) {
+      return net(net.input());
+    } else if (plan instanceof ToStream toStream && !toStream.isWhole()) {
+      return toStream.withInput(net(toStream.input()));
+    } else if (plan instanceof Sort sort) {
+      return sort.withInput(net(sort.input()));
+    } else if (plan instanceof Join join) {
+      return join(join, (Join) logical);
+    }
+    return plan;
+  }
+
+  /**
+   * HAVING and the SELECT list are evaluated once for each changed group, and the result is kept.
+   */
+  private static Plan fuse(Plan plan, Aggregation groups) {
+    if (groups.projection().values().stream().anyMatch(value -> !value.isTrivial())) {
+      return plan;
+    }
+    Plan fused = plan.mapExpressions(expr -> expr.substitute(groups.projection()));
+    return fused instanceof Project project
+        ? groups.with(groups.grouping(), groups.having(), project.assignments())
+        : groups.with(
+            groups.grouping(),
+            Form.and(List.of(groups.having(), fused.expressions().get(0))),
+            groups.projection());
+  }
+
+  /**
+   * An aggregate at the top can hold its own row back, if nothing below it has rows to begin with.
+   */
+  private static Plan begin(Begin logical, Plan input) {
+    Plan top = logical.input();
+    while (top instanceof Project || top instanceof Filter) {
+      top = top.inputs().get(0);
+    }
+    return input instanceof Aggregation groups
+            && top instanceof Aggregate aggregate
+            && !Traits.hasInitialRows(aggregate.input())
+        ? groups.with(Grouping.GLOBAL, groups.having(), groups.projection())
+        : new Net(input, true);
+  }
+
+  private static Plan join(Join join, Join logical) {
+    // A mark changes only with the first and the last of equal rows.
+    Plan right =
+        join.mark() == null || join.right() instanceof Distinct
+            ? join.right()
+            : new Distinct(join.right());
+    if (!join.isLookup()) {
+      return TimeBounds.forget(join.with(join.left(), right), logical);
+    }
+    return join.with(
+        Traits.isTimeless(right) ? join.left() : new Sort(join.left(), List.of()), right);
+  }
+
+  private static Plan net(Plan plan) {
+    return isNet(plan) ? plan : new Net(plan, false);
+  }
+
+  /** Whether no + and - of an instant cancel, and the - rows come first. */
+  private static boolean isNet(Plan plan) {
+    if (Traits.grows(plan) || plan instanceof Net) {
+      return true;
+    } else if (plan instanceof Aggregation groups) {
+      return Project.keepsAll(groups.projection(), groups.keys());
+    } else if (plan instanceof Project project) {
+      return Project.keepsAll(project.assignments(), project.input().outputs())
+          && isNet(project.input());
+    }
+    return (plan instanceof Filter || plan instanceof Sort) && isNet(plan.inputs().get(0));
+  }
+}

@@ -1,0 +1,70 @@
+package io.millrace.compiler.plan;
+
+import io.millrace.runtime.operator.Aggregation.Grouping;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@link Aggregate} with its algorithm, and with the HAVING and the projection that follow it.
+ */
+public record Aggregation(
+    Plan input,
+    List<Symbol> keys,
+    List<AggregateCall> calls,
+    Algorithm algorithm,
+    Grouping grouping,
+    Expr having,
+    Map<Symbol, Expr> projection)
+    implements Plan.Unary {
+
+  public sealed interface Algorithm {}
+
+  /** One set of accumulators a group, which subtract if rows can leave. */
+  public record Running() implements Algorithm {
+    @Override
+    public String toString() {
+      return "running totals";
+    }
+  }
+
+  /** The input is a stream, and the time window is part of the algorithm. */
+  public record Slices(Extent extent) implements Algorithm {
+    @Override
+    public String toString() {
+      return "slices of [" + extent + "] on two stacks";
+    }
+  }
+
+  /** A group's rows leave in order: when the input says, or else when there are too many. */
+  public record Queues(@Nullable Expr limit) implements Algorithm {
+    @Override
+    public String toString() {
+      return (limit == null ? "a queue" : "the last " + limit + " rows") + " on two stacks";
+    }
+  }
+
+  public Aggregation with(
+      Grouping otherGrouping, Expr otherHaving, Map<Symbol, Expr> otherProjection) {
+    return new Aggregation(
+        input, keys, calls, algorithm, otherGrouping, otherHaving, otherProjection);
+  }
+
+  @Override
+  public Plan withInput(Plan other) {
+    return new Aggregation(other, keys, calls, algorithm, grouping, having, projection);
+  }
+
+  @Override
+  public List<Symbol> outputs() {
+    return List.copyOf(projection.keySet());
+  }
+
+  @Override
+  public String describe() {
+    return ("Aggregate " + Project.describe(projection)).strip()
+        + Clauses.of("BY", keys)
+        + Clauses.of("HAVING", Form.conjuncts(having))
+        + (" using " + algorithm);
+  }
+}

@@ -1,0 +1,95 @@
+package io.millrace.compiler.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * An operator with its inputs. Every plan is a relation that flows as rows with a sign; a stream is
+ * a relation that only grows.
+ */
+public sealed interface Plan permits Scan, OuterRow, Join, Union, SetOperation, Plan.Unary {
+  List<Plan> inputs();
+
+  Plan withInputs(List<Plan> inputs);
+
+  List<Symbol> outputs();
+
+  /** The operator alone, in one line. */
+  String describe();
+
+  /** Those that it evaluates for each row. */
+  default List<Expr> expressions() {
+    return List.of();
+  }
+
+  default Plan mapExpressions(UnaryOperator<Expr> change) {
+    return this;
+  }
+
+  /** Returns this same object if no input changed. */
+  default Plan mapInputs(UnaryOperator<Plan> change) {
+    List<Plan> before = inputs();
+    List<Plan> after = before.stream().map(change).toList();
+    return IntStream.range(0, before.size()).allMatch(i -> before.get(i) == after.get(i))
+        ? this
+        : withInputs(after);
+  }
+
+  /** This operator and all below it. */
+  default List<Plan> all() {
+    List<Plan> all = new ArrayList<>(List.of(this));
+    for (int i = 0; i < all.size(); i++) {
+      all.addAll(all.get(i).inputs());
+    }
+    return all;
+  }
+
+  /** An operator with one input, whose columns it keeps unless it says otherwise. */
+  sealed interface Unary extends Plan
+      permits Filter,
+          Project,
+          RangeWindow,
+          RowsWindow,
+          Watch,
+          Aggregate,
+          Distinct,
+          Ranking,
+          Over,
+          Unnest,
+          Numbering,
+          Sort,
+          ToStream,
+          Entries,
+          Begin,
+          Net,
+          Relay,
+          Aggregation,
+          Tap,
+          Peek {
+    Plan input();
+
+    Plan withInput(Plan input);
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+
+    @Override
+    default Plan withInputs(List<Plan> inputs) {
+      return withInput(inputs.get(0));
+    }
+
+    @Override
+    default List<Symbol> outputs() {
+      return input().outputs();
+    }
+
+    @Override
+    default String describe() {
+      return getClass().getSimpleName();
+    }
+  }
+}

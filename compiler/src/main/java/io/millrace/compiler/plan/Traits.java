@@ -1,0 +1,140 @@
+package io.millrace.compiler.plan;
+
+import io.millrace.runtime.program.StreamDefinition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What can be derived about a plan's rows. */
+public final class Traits {
+  private Traits() {}
+
+  /** Whether no row ever leaves, so that the plan is a stream. */
+  public static boolean grows(Plan plan) {
+    if (plan instanceof Scan scan) {
+      return scan.source().kind() == StreamDefinition.Kind.STREAM;
+    } else if (plan instanceof Join join) {
+      return join.isLookup() || (join.isInner() && grows(join.left()) && grows(join.right()));
+    } else if (plan instanceof RangeWindow
+        || plan instanceof RowsWindow
+        || plan instanceof Aggregate
+        || plan instanceof Aggregation
+        || plan instanceof Ranking
+        || plan instanceof SetOperation
+        || plan instanceof OuterRow) {
+      return false;
+    }
+    return plan instanceof ToStream
+        || plan instanceof Entries
+        || plan instanceof Peek
+        || plan.inputs().stream().allMatch(Traits::grows);
+  }
+
+  /** Whether it reads tables alone. */
+  public static boolean isStatic(Plan plan) {
+    return sources(plan).stream().allMatch(source -> source.kind() == StreamDefinition.Kind.TABLE);
+  }
+
+  /** Whether nothing that it reads has time. */
+  public static boolean isTimeless(Plan plan) {
+    return sources(plan).stream().allMatch(StreamDefinition::isTimeless);
+  }
+
+  /** What it reads, each once. */
+  public static List<StreamDefinition> sources(Plan plan) {
+    Map<String, StreamDefinition> sources = new LinkedHashMap<>();
+    for (Plan part : plan.all()) {
+      if (part instanceof Scan scan) {
+        sources.put(scan.source().name(), scan.source());
+      }
+    }
+    return List.copyOf(sources.values());
+  }
+
+  /** Whether it can have rows before the first instant. */
+  public static boolean hasInitialRows(Plan plan) {
+    if (plan instanceof Scan scan) {
+      return scan.source().isTimeless();
+    } else if (plan instanceof Join join) {
+      boolean left = hasInitialRows(join.left());
+      boolean right = hasInitialRows(join.right());
+      return (left && (right || join.keepsUnmatchedLeft()))
+          || (right && join.keepsUnmatchedRight());
+    } else if (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
+      return true;
+    }
+    return !(plan instanceof ToStream || plan instanceof Begin)
+        && plan.inputs().stream().anyMatch(Traits::hasInitialRows);
+  }
+
+  /** The extent of a window, or of anything else that keeps time as one does. */
+  public static Extent extentOf(Plan plan) {
+    if (plan instanceof RangeWindow window) {
+      return window.extent();
+    } else if (plan instanceof RowsWindow window) {
+      return window.extent();
+    } else if (plan instanceof Watch watch) {
+      return watch.extent();
+    } else if (plan instanceof Over over) {
+      return over.extent();
+    }
+    return plan instanceof Aggregation aggregation
+            && aggregation.algorithm() instanceof Aggregation.Slices slices
+        ? slices.extent()
+        : Extent.UNBOUNDED;
+  }
+
+  /** Whether it can change after the last row of the input, as a slide takes its boundary. */
+  public static boolean overruns(Plan plan) {
+    return plan.all().stream().anyMatch(part -> extentOf(part).slides());
+  }
+
+  /**
+   * Whether rows leave in the order in which they entered, among those that agree on these columns.
+   */
+  public static boolean leavesInOrder(Plan plan, Collection<Symbol> agreeing) {
+    if (plan instanceof RowsWindow window) {
+      return agreeing.containsAll(window.partition());
+    } else if (plan instanceof Project project) {
+      List<Symbol> below = new ArrayList<>();
+      for (Symbol symbol : agreeing) {
+        if (project.assignments().get(symbol) instanceof Expr.Ref ref) {
+          below.add(ref.symbol());
+        }
+      }
+      return leavesInOrder(project.input(), below);
+    } else if (plan instanceof Filter || plan instanceof Watch) {
+      return leavesInOrder(plan.inputs().get(0), agreeing);
+    }
+    return plan instanceof RangeWindow || grows(plan);
+  }
+
+  /** The columns of enclosing queries that it reads. */
+  public static Set<Symbol> freeSymbols(Plan plan) {
+    Set<Symbol> free = new LinkedHashSet<>();
+    List<Plan> parts = plan.all();
+    parts.forEach(part -> part.expressions().forEach(expr -> expr.addSymbols(free)));
+    parts.forEach(part -> part.outputs().forEach(free::remove));
+    return free;
+  }
+
+  /** Whether a column of a stream is the time of each of its rows. */
+  public static boolean isTime(Plan plan, Symbol column) {
+    if (plan instanceof Scan scan) {
+      StreamDefinition source = scan.source();
+      return source.timing() == StreamDefinition.Timing.EVENT
+          && scan.outputs().indexOf(column) == source.timeColumn();
+    } else if (plan instanceof Project project) {
+      Expr value = project.assignments().get(column);
+      return Form.NOW.equals(value)
+          || (value instanceof Expr.Ref ref && isTime(project.input(), ref.symbol()));
+    } else if (plan instanceof Join join) {
+      return join.isLookup() && isTime(join.left(), column);
+    }
+    return plan.inputs().stream().allMatch(input -> grows(input) && isTime(input, column));
+  }
+}

@@ -1,0 +1,67 @@
+package io.millrace.compiler.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.compiler.plan.Aggregate;
+import io.millrace.compiler.plan.Distinct;
+import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.Form;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.RangeWindow;
+import io.millrace.compiler.plan.SetOperation;
+import io.millrace.compiler.plan.Sort;
+import io.millrace.compiler.plan.Union;
+import io.millrace.compiler.plan.Unnest;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Filters rows before they are stored or worked on. A filter never passes a ROWS window, whose
+ * contents depend on every row, nor a watch, which must see every row.
+ */
+final class PushFilterDown implements Rule {
+  @Override
+  public Plan apply(Plan plan) {
+    if (!(plan instanceof Filter filter)) {
+      return plan;
+    }
+    Plan below = filter.input();
+    Split split = split(filter.condition(), below);
+    if (split == null || split.moved().isEmpty()) {
+      return plan;
+    }
+    Expr moved =
+        Form.and(split.moved())
+            .substitute(below instanceof Project project ? project.assignments() : Map.of());
+    return Filter.of(below.mapInputs(input -> new Filter(input, moved)), split.kept());
+  }
+
+  private static @Nullable Split split(Expr condition, Plan below) {
+    if (below instanceof Project project) {
+      boolean numbers = project.expressions().contains(Form.SEQUENCE);
+      return Split.sameRows(
+          condition,
+          conjunct ->
+              (!conjunct.canFail() || !project.canFail())
+                  && conjunct.symbols().stream()
+                      .map(symbol -> requireNonNull(project.assignments().get(symbol)))
+                      .allMatch(
+                          value -> value.isTrivial() || (value.equals(Form.NOW) && !numbers)));
+    } else if (below instanceof RangeWindow window) {
+      return window.extent().admitsAll()
+          ? Split.sameRows(condition, conjunct -> true)
+          : Split.moreRows(condition, below.outputs());
+    } else if (below instanceof Union || below instanceof Sort) {
+      return Split.sameRows(condition, conjunct -> true);
+    } else if (below instanceof Distinct || below instanceof SetOperation) {
+      return Split.moreRows(condition, below.outputs());
+    } else if (below instanceof Unnest unnest) {
+      return Split.moreRows(condition, unnest.input().outputs());
+    }
+    return below instanceof Aggregate aggregate && !aggregate.keys().isEmpty()
+        ? Split.moreRows(condition, aggregate.keys())
+        : null;
+  }
+}

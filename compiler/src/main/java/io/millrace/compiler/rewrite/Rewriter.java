@@ -1,0 +1,58 @@
+package io.millrace.compiler.rewrite;
+
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Symbols;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/** Runs the rewrites. */
+public final class Rewriter {
+  private static final List<Rule> SIMPLIFICATIONS =
+      List.of(
+          new FoldConstants(),
+          new MergeFilters(),
+          new MergeProjects(),
+          new PushFilterDown(),
+          new PushFilterIntoJoin(),
+          new PushProjectBelowWindow(),
+          new LimitRanking());
+
+  private final List<Rule> rules;
+  private final Set<Plan> finished = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private Rewriter(List<Rule> rules) {
+    this.rules = rules;
+  }
+
+  /** Joins are planned once their conditions have reached them, and columns are pruned last. */
+  public static Plan rewrite(Plan plan, List<Symbol> outputs, Symbols symbols) {
+    Plan simple = apply(SIMPLIFICATIONS, plan);
+    Plan ordered = apply(SIMPLIFICATIONS, apply(List.of(new ReorderJoins()), simple));
+    Plan joined = apply(List.of(new UseLookup(), new FindJoinKeys(symbols)), ordered);
+    Plan pruned = PruneColumns.keep(apply(SIMPLIFICATIONS, joined), outputs);
+    return apply(SIMPLIFICATIONS, pruned);
+  }
+
+  /** Applies rules from the bottom up, until none applies. */
+  static Plan apply(List<Rule> rules, Plan plan) {
+    return new Rewriter(rules).visit(plan);
+  }
+
+  private Plan visit(Plan plan) {
+    if (finished.contains(plan)) {
+      return plan;
+    }
+    Plan current = plan.mapInputs(this::visit);
+    for (Rule rule : rules) {
+      Plan changed = rule.apply(current);
+      if (changed != current) {
+        return visit(changed);
+      }
+    }
+    finished.add(current);
+    return current;
+  }
+}

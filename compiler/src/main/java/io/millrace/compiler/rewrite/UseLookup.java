@@ -1,0 +1,47 @@
+package io.millrace.compiler.rewrite;
+
+import io.millrace.compiler.plan.Extent;
+import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.RangeWindow;
+import io.millrace.compiler.plan.ToStream;
+import io.millrace.compiler.plan.Unnest;
+import io.millrace.compiler.plan.Watch;
+import io.millrace.grammar.tree.QueryExpression.StreamOperator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns {@code RSTREAM} over joins with {@code [NOW]} into lookups. The relation has only what the
+ * instant's own rows give, so nothing need be kept or retracted.
+ */
+final class UseLookup implements Rule {
+  @Override
+  public Plan apply(Plan plan) {
+    Plan stream =
+        plan instanceof ToStream report && report.operator() == StreamOperator.RSTREAM
+            ? stream(report.input())
+            : null;
+    return stream == null ? plan : Watch.removeAll(stream);
+  }
+
+  /** Null unless each row comes from one row of a [NOW] window. */
+  private static @Nullable Plan stream(Plan plan) {
+    if (plan instanceof RangeWindow window) {
+      return window.extent().equals(Extent.NOW) ? window.input() : null;
+    } else if (plan instanceof Filter || plan instanceof Project || plan instanceof Unnest) {
+      Plan input = stream(plan.inputs().get(0));
+      return input == null ? null : plan.withInputs(List.of(input));
+    } else if (plan instanceof Join join) {
+      Plan left = join.keepsUnmatchedRight() ? null : stream(join.left());
+      if (left != null) {
+        return join.with(left, join.right()).asLookup();
+      }
+      Plan right = join.keepsUnmatchedLeft() ? null : stream(join.right());
+      return right == null ? null : join.with(join.left(), right).mirrored().asLookup();
+    }
+    return null;
+  }
+}
