@@ -21,6 +21,7 @@
     <module>runtime</module>
     <module>compiler</module>
     <module>connectors/file</module>
+    <module>cli</module>
   </modules>
 
   <properties>

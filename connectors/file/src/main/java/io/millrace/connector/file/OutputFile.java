@@ -51,8 +51,8 @@ public final class OutputFile implements Closeable {
    */
   public static OutputFile open(Path path, List<Path> inputs) {
     String name = FileFaults.name(path);
+    refuseInputs(path, inputs);
     try {
-      refuseInputs(path, inputs);
       boolean isStream =
           DESCRIPTOR.matcher(path.toString()).matches()
               || (Files.exists(path) && !Files.isRegularFile(path));
@@ -70,12 +70,20 @@ public final class OutputFile implements Closeable {
     }
   }
 
-  /** Fails if writing to the path would destroy one of the inputs, under any of its names. */
-  public static void refuseInputs(Path path, List<Path> inputs) throws IOException {
-    for (Path input : inputs) {
-      if (Files.isRegularFile(path) && Files.exists(input) && Files.isSameFile(path, input)) {
-        throw new IOException("it is also an input; choose another name");
+  /**
+   * Checks that writing to the path would destroy none of the inputs, under any of their names.
+   *
+   * @throws DeploymentException if it would
+   */
+  public static void refuseInputs(Path path, List<Path> inputs) {
+    try {
+      for (Path input : inputs) {
+        if (Files.isRegularFile(path) && Files.exists(input) && Files.isSameFile(path, input)) {
+          throw new IOException("it is also an input; choose another name");
+        }
       }
+    } catch (IOException e) {
+      throw new DeploymentException(FileFaults.cannot("write", FileFaults.name(path), e));
     }
   }
 

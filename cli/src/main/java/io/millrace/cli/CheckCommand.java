@@ -1,0 +1,72 @@
+package io.millrace.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.millrace.api.Diagnostic;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "check", description = "Reports every error and warning, and runs nothing.")
+final class CheckCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Parameters(arity = "1..*", paramLabel = "FILE.cql", description = "The files to check.")
+  private List<Path> files = List.of();
+
+  @Option(names = "--format", paramLabel = "text|json", description = "The default is text.")
+  private Format format = Format.TEXT;
+
+  @Mixin private ClassPath classPath = new ClassPath();
+
+  @Override
+  public Integer call() throws Exception {
+    return classPath.around(this::check);
+  }
+
+  private int check() throws IOException {
+    List<Diagnostic> found = files.stream().flatMap(CheckCommand::diagnostics).toList();
+    long errors = found.stream().filter(d -> d.severity() == Diagnostic.Severity.ERROR).count();
+    if (format == Format.JSON) {
+      printJson(found);
+    } else {
+      found.forEach(System.out::println);
+      System.err.println(
+          Counts.of(errors, "error") + ", " + Counts.of(found.size() - errors, "warning"));
+    }
+    return errors == 0 ? ExitStatus.DONE : ExitStatus.WRONG;
+  }
+
+  private static Stream<Diagnostic> diagnostics(Path file) {
+    return Script.of(file, null).diagnostics().stream();
+  }
+
+  private static void printJson(List<Diagnostic> diagnostics) throws IOException {
+    JsonGenerator json = new JsonFactory().createGenerator((OutputStream) System.out);
+    json.writeStartArray();
+    for (Diagnostic diagnostic : diagnostics) {
+      json.writeStartObject();
+      json.writeStringField("severity", diagnostic.severity().name().toLowerCase(Locale.ROOT));
+      json.writeStringField("file", diagnostic.source());
+      json.writeNumberField("line", diagnostic.line());
+      json.writeNumberField("column", diagnostic.column());
+      json.writeNumberField("length", diagnostic.length());
+      json.writeStringField("message", diagnostic.message());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeRaw('\n');
+    json.flush();
+  }
+}

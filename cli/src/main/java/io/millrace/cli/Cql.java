@@ -1,0 +1,117 @@
+package io.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.api.CompileException;
+import io.millrace.api.DeploymentException;
+import io.millrace.api.ListenerException;
+import io.millrace.api.MillraceException;
+import io.millrace.runtime.text.Printable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, and the one place where a fault becomes a message and an exit status. */
+@Command(
+    name = "cql",
+    description = "Compiles and runs continuous queries.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Cql.Version.class,
+    scope = ScopeType.INHERIT,
+    subcommands = {
+      RunCommand.class,
+      CompileCommand.class,
+      CheckCommand.class,
+      ExplainCommand.class
+    },
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:done",
+      "1:the run failed",
+      "2:the command line or the query is wrong; nothing ran",
+      "3:done, but rows were rejected"
+    })
+public final class Cql {
+  private Cql() {}
+
+  /** Runs a command, and exits with its status. */
+  public static void main(String[] arguments) {
+    System.setOut(new StandardOutput(new FileOutputStream(FileDescriptor.out)));
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    System.exit(execute(arguments));
+  }
+
+  static int execute(String... arguments) {
+    CommandLine command =
+        new CommandLine(new Cql())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler((fault, given) -> misused(fault))
+            .setExecutionExceptionHandler((fault, at, parsed) -> failed(fault));
+    if (arguments.length == 0) {
+      command.usage(System.err);
+      return ExitStatus.WRONG;
+    }
+    try {
+      int status = command.execute(arguments);
+      boolean isLost = System.out.checkError() && !StandardOutput.isClosedPipe();
+      return isLost && status != ExitStatus.FAILED
+          ? say("cannot write standard output: it is closed or full", ExitStatus.FAILED)
+          : status;
+    } catch (Error e) {
+      return failed(e);
+    }
+  }
+
+  private static int misused(ParameterException fault) {
+    say(Printable.escape(String.valueOf(fault.getMessage())), ExitStatus.WRONG);
+    UnmatchedArgumentException.printSuggestions(fault, System.err);
+    System.err.println(
+        "See " + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+    return ExitStatus.WRONG;
+  }
+
+  private static int failed(Throwable fault) {
+    String message = String.valueOf(fault.getMessage());
+    if (fault instanceof CompileException) {
+      System.err.println(message);
+      return ExitStatus.WRONG;
+    } else if (fault instanceof UsageException
+        || fault instanceof DeploymentException
+        || fault instanceof InvalidPathException) {
+      return say(message, ExitStatus.WRONG);
+    } else if ((fault instanceof ListenerException || fault instanceof UncheckedIOException)
+        && fault.getCause() != null) {
+      return failed(fault.getCause());
+    } else if (fault instanceof MillraceException || fault instanceof IOException) {
+      return say(message, ExitStatus.FAILED);
+    } else if (fault instanceof OutOfMemoryError) {
+      return say("out of memory; allow more, as in CQL_JAVA_OPTS=-Xmx8g", ExitStatus.FAILED);
+    }
+    String place = Stream.of(fault.getStackTrace()).map(at -> " in " + at).findFirst().orElse("");
+    String summary = fault.toString().lines().findFirst().orElse("");
+    return say("internal error, please report it: " + summary + place, ExitStatus.FAILED);
+  }
+
+  private static int say(String message, int status) {
+    System.err.println("cql: " + message);
+    return status;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Millrace " + Cql.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.millrace.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.millrace.api.MillraceException;
+import io.millrace.api.Rejection;
+import io.millrace.connector.file.OutputFile;
+import io.millrace.runtime.text.Printable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the first few rejected rows, and writes them all to the file of {@code --rejects}. */
+final class Rejections implements Consumer<Rejection>, Closeable {
+  private static final int SHOWN = 10;
+
+  private final boolean isStrict;
+  private final @Nullable OutputFile file;
+  private final @Nullable JsonGenerator json;
+  private long count;
+
+  Rejections(boolean isStrict, @Nullable OutputFile file) throws IOException {
+    this.isStrict = isStrict;
+    this.file = file;
+    json =
+        file == null
+            ? null
+            : new JsonFactory().setRootValueSeparator(null).createGenerator(file.bytes());
+  }
+
+  @Override
+  public void accept(Rejection rejection) {
+    if (++count <= SHOWN) {
+      System.err.println(Printable.escape(rejection.toString()));
+    }
+    try {
+      if (json != null) {
+        write(json, rejection);
+      }
+      if (isStrict) {
+        finish();
+        throw new MillraceException("stopped at the first rejected row, as --strict asks", null);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void write(JsonGenerator json, Rejection rejection) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("source", rejection.source());
+    json.writeNumberField("position", rejection.position());
+    json.writeStringField("query", rejection.query());
+    json.writeStringField("reason", rejection.reason().name().toLowerCase(Locale.ROOT));
+    json.writeStringField("detail", rejection.detail());
+    json.writeStringField("raw", rejection.raw());
+    json.writeEndObject();
+    json.writeRaw('\n');
+  }
+
+  boolean isEmpty() {
+    return count == 0;
+  }
+
+  /** Completes the file, and says how many rows were not shown. */
+  void finish() throws IOException {
+    if (json != null && file != null) {
+      json.flush();
+      file.commit();
+    }
+    if (count > SHOWN) {
+      System.err.println(
+          ("... and " + Counts.of(count - SHOWN, "more rejected row"))
+              + (file == null ? "; --rejects FILE lists them all" : ""));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

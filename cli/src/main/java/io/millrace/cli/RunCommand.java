@@ -1,0 +1,105 @@
+package io.millrace.cli;
+
+import io.millrace.Millrace;
+import io.millrace.api.Account;
+import io.millrace.api.Deployment;
+import io.millrace.api.Ending;
+import io.millrace.api.Engine;
+import io.millrace.api.EngineOptions;
+import io.millrace.api.MillraceException;
+import io.millrace.api.Program;
+import io.millrace.connector.file.FileFaults;
+import io.millrace.connector.file.OutputFile;
+import io.millrace.runtime.text.Printable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Runs queries over their inputs.", sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+  @Parameters(arity = "0..1", paramLabel = "FILE", description = "A .cql file, or a compiled .jar.")
+  private @Nullable Path file;
+
+  @Option(names = "-e", paramLabel = "TEXT", description = "Statements, after those of the file.")
+  private @Nullable String inline;
+
+  @Mixin private Wiring wiring = new Wiring();
+
+  @Option(
+      names = "--drain",
+      description = "Lets time run on after the last row, until nothing is left to change.")
+  private boolean drains;
+
+  @Option(names = "--strict", description = "Fails at the first rejected row.")
+  private boolean isStrict;
+
+  @Option(
+      names = "--rejects",
+      paramLabel = "PATH",
+      description = "Writes every rejected row to this file, as JSON Lines.")
+  private @Nullable Path rejects;
+
+  @Mixin private ClassPath classPath = new ClassPath();
+
+  @Override
+  public Integer call() throws Exception {
+    return classPath.around(this::run);
+  }
+
+  private int run() throws IOException {
+    Program program = program();
+    Path directory = file == null ? Path.of("") : file.resolveSibling("");
+    Job job = new Job(program, wiring.bindings(program), directory);
+    job.checkFiles(file, rejects);
+    try (Rejections rejections = new Rejections(isStrict, openRejects());
+        Engine engine = Millrace.newEngine(options(rejections));
+        Deployment deployment = engine.deploy(program, job.bindings())) {
+      job.checkInputs();
+      Account account = deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
+      rejections.finish();
+      Counts.of(account).forEach(System.err::println);
+      return rejections.isEmpty() ? ExitStatus.DONE : ExitStatus.REJECTED;
+    } catch (UncheckedIOException | MillraceException e) {
+      if (!StandardOutput.isClosedPipe()) {
+        throw e;
+      } else if (rejects != null || job.writesFiles()) {
+        throw new IOException("standard output was closed, so the files were not written", e);
+      }
+      return ExitStatus.DONE;
+    }
+  }
+
+  private Program program() {
+    if (file == null || !Script.isJar(file)) {
+      return Script.of(file, inline).compile();
+    } else if (inline != null) {
+      throw new UsageException("-e cannot add to a compiled jar; name the .cql file");
+    }
+    try {
+      return Millrace.load(file);
+    } catch (IOException e) {
+      throw new UsageException(FileFaults.cannot("read", FileFaults.name(file), e));
+    }
+  }
+
+  private @Nullable OutputFile openRejects() {
+    if (rejects != null && rejects.toString().equals(Wiring.STANDARD)) {
+      throw new UsageException("--rejects needs a file, such as /dev/stderr");
+    }
+    return rejects == null ? null : OutputFile.open(rejects, List.of());
+  }
+
+  private static EngineOptions options(Rejections rejections) {
+    return new EngineOptions()
+        .threadConfined()
+        .onRejection(rejections)
+        .onWarning(warning -> System.err.println("warning: " + Printable.escape(warning)));
+  }
+}

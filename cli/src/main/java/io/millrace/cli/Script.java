@@ -1,0 +1,102 @@
+package io.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.Millrace;
+import io.millrace.api.CompileException;
+import io.millrace.api.Diagnostic;
+import io.millrace.api.Program;
+import io.millrace.connector.file.FileFaults;
+import io.millrace.connector.file.FileFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CQL text: that of a file, that of {@code -e}, or the one followed by the other.
+ *
+ * @param name what messages call it
+ * @param directory what the paths in it are relative to
+ * @param fileLines how many of its lines come from the file
+ */
+record Script(String text, String name, Path directory, long fileLines) {
+  private static final String INLINE = "-e";
+  private static final int MAX_BYTES = 64 << 20;
+
+  static Script of(@Nullable Path file, @Nullable String inline) {
+    if (file == null) {
+      if (inline == null) {
+        throw new UsageException("name a .cql file, or give its text with -e");
+      }
+      return new Script(inline, INLINE, Path.of("").toAbsolutePath(), 0);
+    }
+    String text = read(file);
+    Path directory = requireNonNull(file.toAbsolutePath().getParent());
+    if (inline == null) {
+      return new Script(text, FileFaults.name(file), directory, Long.MAX_VALUE);
+    }
+    String first = text + "\n;\n";
+    return new Script(first + inline, FileFaults.name(file), directory, first.lines().count());
+  }
+
+  static boolean isJar(@Nullable Path file) {
+    return file != null && file.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
+  }
+
+  private static String read(Path file) {
+    if (isJar(file) || FileFormat.ofFileName(file.toString()) != null) {
+      throw new UsageException(FileFaults.name(file) + " is not CQL text; name a .cql file");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MiB");
+      }
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (IOException e) {
+      throw new UsageException(FileFaults.cannot("read", FileFaults.name(file), e));
+    }
+  }
+
+  /** Compiles the text, and prints its warnings. */
+  Program compile() {
+    Program program = placingErrors(() -> Millrace.compile(text, name, directory));
+    placed(program.warnings()).forEach(System.err::println);
+    return program;
+  }
+
+  /** Every error and warning. */
+  List<Diagnostic> diagnostics() {
+    try {
+      return placed(Millrace.compile(text, name, directory).warnings());
+    } catch (CompileException e) {
+      return placed(e.diagnostics());
+    }
+  }
+
+  /** Calls the compiler on the text, so that an error in the part from {@code -e} says so. */
+  <T> T placingErrors(Supplier<T> compiler) {
+    try {
+      return compiler.get();
+    } catch (CompileException e) {
+      throw new CompileException(placed(e.diagnostics()));
+    }
+  }
+
+  private List<Diagnostic> placed(List<Diagnostic> diagnostics) {
+    return diagnostics.stream().map(d -> d.line() <= fileLines ? d : inline(d)).toList();
+  }
+
+  private Diagnostic inline(Diagnostic d) {
+    int line = (int) (d.line() - fileLines);
+    return new Diagnostic(
+        d.severity(), INLINE, line, d.column(), d.length(), d.message(), d.sourceLine());
+  }
+}
