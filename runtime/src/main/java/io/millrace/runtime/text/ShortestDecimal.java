@@ -9,8 +9,8 @@ import java.util.function.Predicate;
  * Writes floating-point numbers with the fewest digits that read back.
  *
  * <p>Before Java 19, {@code toString} gives surplus digits for some very large and very small
- * numbers (2e23 comes out as 1.9999999999999998E23). It is used only where it writes no exponent;
- * the rest are found by exact arithmetic, so the text does not depend on the JDK.
+ * numbers (2e23 comes out as 1.9999999999999998E23). It is used only for middling sizes; the rest
+ * are found by exact arithmetic, so the text does not depend on the JDK.
  */
 final class ShortestDecimal {
   private static final int MIN_PLAIN_EXPONENT = -7;
@@ -20,9 +20,13 @@ final class ShortestDecimal {
 
   static String of(double value) {
     String text = Double.toString(value);
-    return text.indexOf('E') < 0
-        ? withoutZeroFraction(text)
-        : layOut(shortest(value, text, decimal -> decimal.doubleValue() == value));
+    if (text.indexOf('E') < 0) {
+      return withoutZeroFraction(text);
+    }
+    return layOut(
+        Math.abs(value) >= 1e-7 && Math.abs(value) < 1e15
+            ? new BigDecimal(text).stripTrailingZeros()
+            : shortest(value, text, decimal -> decimal.doubleValue() == value));
   }
 
   static String of(float value) {

@@ -1,5 +1,7 @@
 package io.millrace.connector.file;
 
+import static io.millrace.runtime.text.Printable.quote;
+
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Type;
 import io.millrace.runtime.text.Scalars;
@@ -13,10 +15,14 @@ import io.millrace.spi.SourceRequest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text of each declared column in the current record, and the way from there to its type. */
 final class Cells {
+  private static final Pattern LOOKS_MISSING =
+      Pattern.compile("#?n/?a|null|none|nil|nat|missing|\\\\n|[-.?]+", Pattern.CASE_INSENSITIVE);
+
   private final List<Field> fields;
   private final Type[] types;
   private final TimestampFormat[] times;
@@ -67,7 +73,9 @@ final class Cells {
       try {
         copy(column, text, collector);
       } catch (ValueException e) {
-        return "column " + fields.get(column).column().name() + ": " + e.getMessage();
+        String hint = "; if it marks a missing value, add WITH (nulls = " + quote(text) + ")";
+        return ("column " + fields.get(column).column().name() + ": " + e.getMessage())
+            + (LOOKS_MISSING.matcher(text).matches() ? hint : "");
       }
     }
     return null;

@@ -59,6 +59,14 @@ final class CsvRecords {
     filled = 0;
     isUnclosed = false;
     isInQuotes = false;
+    if (dialect.isWhitespace() || text.has(dialect.quote(), 0, firstLine)) {
+      return parseWithQuotes();
+    }
+    split(text.chars(), text.start(), text.start() + firstLine);
+    return null;
+  }
+
+  private @Nullable String parseWithQuotes() throws IOException {
     try {
       parser.next();
       if (!isUnclosed) {
@@ -72,12 +80,45 @@ final class CsvRecords {
       }
     }
     parser = newParser();
-    return isUnclosed || lines > 1
-        ? "the quote that opens cell "
-            + Math.max(1, isUnclosed ? count : count + 1)
-            + " is not closed"
-        : "cell %d goes on after its closing quote; double a quote that is part of the text, or add WITH (quote = 'none')"
-            .formatted(count + 1);
+    int cell = isUnclosed ? count : count + 1;
+    if (isUnclosed || lines > 1) {
+      return "the quote that opens cell " + cell + " is not closed";
+    }
+    return ("cell " + cell + " goes on after its closing quote;")
+        + " double a quote that is part of the text, or add WITH (quote = 'none')";
+  }
+
+  /** A line without quotes needs no parser, and takes half the time without one. */
+  private void split(char[] chars, int start, int end) {
+    char delimiter = dialect.delimiter();
+    int from = start;
+    for (int i = start; i < end; i++) {
+      if (chars[i] == delimiter) {
+        cell(chars, from, i - from, false);
+        from = i + 1;
+      }
+    }
+    cell(chars, from, end - from, false);
+  }
+
+  private void cell(char[] chars, int offset, int length, boolean quoted) {
+    int from = offset;
+    int to = offset + length;
+    while (!quoted && from < to && chars[from] <= ' ') {
+      from++;
+    }
+    while (!quoted && from < to && chars[to - 1] <= ' ') {
+      to--;
+    }
+    boolean isAbsent = from == to && !quoted;
+    if (isAbsent && dialect.isWhitespace()) {
+      return;
+    }
+    if (handler.wants(count)) {
+      handler.take(count, isAbsent ? null : new String(chars, from, to - from));
+    }
+    count++;
+    filled = from == to ? filled : count;
   }
 
   /** The characters that the parser has looked at. */
@@ -102,23 +143,7 @@ final class CsvRecords {
   private final class Splitter extends AbstractBaseCsvCallbackHandler<Boolean> {
     @Override
     protected void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
-      int from = offset;
-      int to = offset + length;
-      while (!quoted && from < to && chars[from] <= ' ') {
-        from++;
-      }
-      while (!quoted && from < to && chars[to - 1] <= ' ') {
-        to--;
-      }
-      boolean isAbsent = from == to && !quoted;
-      if (isAbsent && dialect.isWhitespace()) {
-        return;
-      }
-      if (handler.wants(count)) {
-        handler.take(count, isAbsent ? null : new String(chars, from, to - from));
-      }
-      count++;
-      filled = from == to ? filled : count;
+      cell(chars, offset, length, quoted);
     }
 
     @Override

@@ -41,12 +41,7 @@ public final class FileConnector implements Connector {
   }
 
   private static FileFormat formatOf(Text text) throws IOException {
-    int first = text.afterSpaces(0);
-    if (text.peek(first) == '[') {
-      int second = text.peek(text.afterSpaces(first + 1));
-      return second == '{' || second == ']' ? FileFormat.JSON : FileFormat.CSV;
-    }
-    return text.peek(first) == '{' ? FileFormat.JSON : FileFormat.CSV;
+    return JsonRecords.isJson(text) ? FileFormat.JSON : FileFormat.CSV;
   }
 
   @Override

@@ -42,7 +42,7 @@ final class Json {
             "");
     JsonLocation place = e.getLocation();
     return "the JSON is malformed"
-        + (place == null ? "" : " near character " + place.getCharOffset())
+        + (place == null ? "" : " near character " + (place.getCharOffset() + 1))
         + (": " + Printable.shorten(cause, 160));
   }
 }

@@ -22,7 +22,17 @@ final class JsonRecords {
 
   JsonRecords(Text text, FileFormat format) throws IOException {
     this.text = text;
-    layout = format == FileFormat.JSONL ? Layout.LINES : layoutOf(text);
+    layout = format == FileFormat.JSONL && !isArrayOfObjects(text) ? Layout.LINES : layoutOf(text);
+  }
+
+  /** Whether text of an unknown format is JSON. */
+  static boolean isJson(Text text) throws IOException {
+    return text.peek(text.afterSpaces(0)) == '{' || isArrayOfObjects(text);
+  }
+
+  private static boolean isArrayOfObjects(Text text) throws IOException {
+    int first = text.afterSpaces(0);
+    return text.peek(first) == '[' && "{]".indexOf(text.peek(text.afterSpaces(first + 1))) >= 0;
   }
 
   private static Layout layoutOf(Text text) throws IOException {

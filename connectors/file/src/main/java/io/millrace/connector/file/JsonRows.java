@@ -53,10 +53,8 @@ final class JsonRows implements RowReader {
     cells.clear();
     try (JsonParser parser = factory.createParser(text.chars(), text.start(), length)) {
       JsonToken first = parser.nextToken();
-      if (first == JsonToken.START_ARRAY && !root.takesArrays()) {
-        return "the record is an array, not an object;"
-            + " if the file is one array of rows, add WITH (format = 'json')";
-      } else if (first == null || !first.isStructStart()) {
+      if (first != JsonToken.START_OBJECT
+          && !(first == JsonToken.START_ARRAY && root.takesArrays())) {
         return "the record is not a JSON object";
       }
       objects++;

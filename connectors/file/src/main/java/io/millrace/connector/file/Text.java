@@ -112,6 +112,16 @@ final class Text {
     return at;
   }
 
+  /** Whether a character is between two offsets that were looked at. */
+  boolean has(char c, int from, int to) {
+    for (int i = start + from; i < start + to; i++) {
+      if (chars[i] == c) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Moves past characters that were looked at, counting their lines. */
   void skip(int length) {
     for (int end = start + length; start < end; start++) {
@@ -182,8 +192,9 @@ final class Text {
     }
     int count = reader.read(chars, limit, chars.length - limit);
     hasEnded = count < 0;
-    for (int end = limit + count; limit < end; limit++) {
-      mayBeUndecodable |= chars[limit] == UNDECODABLE;
+    if (!hasEnded) {
+      mayBeUndecodable |= has(UNDECODABLE, limit - start, limit - start + count);
+      limit += count;
     }
     return !hasEnded;
   }

@@ -59,6 +59,7 @@ class CsvInputTest {
       quoteCharacter = '`',
       value = {
         "2.3,x | column n: '2.3' has a fraction",
+        "n/a,x | WITH (nulls = 'n/a')",
         "1 | has 1 of its 2 cells",
         "1,234,x | has 3 cells",
         "1,\"x | quote that opens cell 2 is not closed",

@@ -57,7 +57,7 @@ class JsonInputTest {
         "{'n':[1]} | column n: '[1]' is not an INT",
         "{'n':1,'n':2} | comes twice",
         "{'n':1}{'n':2} | more on the line",
-        "[1] | not an object",
+        "[1] | not a JSON object",
         "null | not a JSON object"
       })
   void aBadLineLeavesTheNextOneAlone(String line, String cause) throws IOException {
