@@ -8,6 +8,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +20,10 @@ final class Members {
       new ClassValue<>() {
         @Override
         protected List<Method> computeValue(Class<?> type) {
-          return List.of(type.getMethods());
+          // A method that is inherited from a class that is not public shows only as a bridge.
+          return Stream.of(type.getMethods())
+              .sorted(Comparator.comparing(Method::isBridge))
+              .toList();
         }
       };
 
@@ -37,7 +41,7 @@ final class Members {
 
   static Method method(Class<?> owner, String name, List<Term> arguments) {
     return fitting(
-        METHODS.get(owner).stream().filter(m -> m.getName().equals(name) && !m.isBridge()),
+        METHODS.get(owner).stream().filter(m -> m.getName().equals(name)),
         arguments,
         owner.getName() + "." + name);
   }
