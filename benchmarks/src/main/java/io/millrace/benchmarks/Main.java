@@ -1,0 +1,122 @@
+package io.millrace.benchmarks;
+
+import static java.util.Comparator.comparingLong;
+
+import io.millrace.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.openjdk.jmh.runner.RunnerException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code benchmarks/run}. */
+@Command(
+    name = "benchmarks/run",
+    description = {
+      "Prints a tab-separated line for each case: the case, Millrace's events/s, the fastest"
+          + " peer's events/s, that peer's name, and the hand-written events/s.",
+      "Fails if the sides' results differ."
+    })
+public final class Main implements Callable<Integer> {
+  /** A query with a small window, and with one 100 times as large. */
+  private record Scaling(String name, Workload small, Workload large) {}
+
+  private static final List<Scaling> SCALINGS =
+      List.of(
+          new Scaling("aggregate", Workload.AGGREGATE_SMALL, Workload.AGGREGATE_LARGE),
+          new Scaling("join", Workload.JOIN_SMALL, Workload.JOIN_LARGE),
+          new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE));
+
+  @Parameters(paramLabel = "CASE", description = "W1 to W6, W8 or LOOKUP; all by default.")
+  private List<Workload> cases = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
+
+  @Option(
+      names = "--only",
+      paramLabel = "SIDE",
+      split = ",",
+      description = "Run only these of millrace, esper, flink and hand.")
+  private Set<Side> sides = EnumSet.allOf(Side.class);
+
+  @Option(
+      names = "--scaling",
+      description =
+          "In place of the cases, print Millrace's nanoseconds a row with a window of 10,000 rows"
+              + " and of 1,000,000, and their ratio.")
+  private boolean scaling;
+
+  @Option(names = "--help", usageHelp = true, description = "Show this help.")
+  boolean help;
+
+  @Mixin private Stopwatch stopwatch = new Stopwatch();
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException, RunnerException {
+    boolean agreed = true;
+    if (scaling) {
+      for (Scaling pair : SCALINGS) {
+        scale(pair);
+      }
+    } else {
+      for (Workload workload : cases) {
+        agreed &= compare(workload);
+      }
+    }
+    return agreed ? 0 : 1;
+  }
+
+  /** Prints the case's line only if every side gave the same results. */
+  private boolean compare(Workload workload) throws IOException, RunnerException {
+    List<Measurement> all = new ArrayList<>();
+    for (Side side : sides) {
+      if (side.runs(workload)) {
+        all.add(stopwatch.measure(workload, side));
+      }
+    }
+    if (!all.stream().allMatch(one -> one.checksum().agreesWith(all.get(0).checksum()))) {
+      System.err.println(workload + ": the checksums differ");
+      return false;
+    }
+    Optional<Measurement> peer = fastest(all, Side::isPeer);
+    System.out.println(
+        String.join(
+            "\t",
+            workload.name(),
+            rate(fastest(all, Side.MILLRACE::equals)),
+            rate(peer),
+            peer.map(one -> one.side().title()).orElse("-"),
+            rate(fastest(all, Side.HAND::equals))));
+    return true;
+  }
+
+  private static Optional<Measurement> fastest(List<Measurement> all, Predicate<Side> among) {
+    return all.stream().filter(one -> among.test(one.side())).max(comparingLong(Measurement::rate));
+  }
+
+  private static String rate(Optional<Measurement> measurement) {
+    return measurement.map(one -> String.valueOf(one.rate())).orElse("-");
+  }
+
+  private void scale(Scaling pair) throws IOException, RunnerException {
+    double small = 1e9 / stopwatch.measure(pair.small(), Side.MILLRACE).rate();
+    double large = 1e9 / stopwatch.measure(pair.large(), Side.MILLRACE).rate();
+    System.out.printf(
+        Locale.ROOT, "%s\t%.1f\t%.1f\t%.2f%n", pair.name(), small, large, large / small);
+  }
+}

@@ -1,0 +1,135 @@
+package io.millrace.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.Millrace;
+import io.millrace.api.Engine;
+import io.millrace.api.EngineOptions;
+import io.millrace.api.EventTime;
+import io.millrace.api.Input;
+import io.millrace.api.Row;
+import io.millrace.benchmarks.workload.Checksum;
+import io.millrace.benchmarks.workload.Embedded;
+import io.millrace.benchmarks.workload.Fee;
+import io.millrace.benchmarks.workload.Market;
+import io.millrace.benchmarks.workload.Trade;
+import io.millrace.benchmarks.workload.Workload;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Millrace through its public API: a thread-confined engine, records in, a reused row out. */
+final class MillraceContender extends Embedded {
+  private static final String SLIDING =
+      """
+      RSTREAM(SELECT symbol, COUNT(*) AS n, SUM(qty) AS volume,
+          AVG(price) AS mean, MIN(price) AS lo, MAX(price) AS hi
+        FROM trades [RANGE %s SLIDE 1 SECOND] GROUP BY symbol)""";
+  private static final String MOVING =
+      """
+      ISTREAM(SELECT symbol, AVG(price) AS mean, MAX(price) AS hi
+        FROM trades [RANGE %d MICROSECONDS] GROUP BY symbol)""";
+  private static final String JOIN =
+      """
+      ISTREAM(SELECT t.account, o.qty, t.price + o.price AS prices
+        FROM trades [RANGE %1$s] t JOIN orders [RANGE %1$s] o ON t.account = o.account)""";
+  private static final String DEAREST =
+      """
+      RSTREAM(SELECT symbol, qty, price FROM trades [RANGE %s SLIDE 10 MILLISECONDS]
+        ORDER BY price DESC LIMIT 10)""";
+
+  private final Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
+  private final Input<Trade> trades = stream("trades");
+  private final Input<Trade> orders = stream("orders");
+
+  MillraceContender(Market market, Checksum out) {
+    super(market);
+    Workload workload = market.workload();
+    engine
+        .deploy(engine.compile(text(workload)))
+        .queries()
+        .get(0)
+        .subscribeToReusedRow(fold(workload, out));
+    if (workload == Workload.LOOKUP) {
+      market.fees().forEach(engine.input("fees", Fee.class)::send);
+    }
+  }
+
+  private static String text(Workload workload) {
+    return switch (workload) {
+      case W1 -> "SELECT symbol, qty, price * qty AS amount FROM trades WHERE qty > 900";
+      case W2 -> SLIDING.formatted("1 SECOND");
+      case W3 -> SLIDING.formatted("60 SECONDS");
+      case W4, AGGREGATE_LARGE -> MOVING.formatted(Workload.W4_RANGE_MICROS);
+      case W5 ->
+          """
+          ISTREAM(SELECT symbol, AVG(price) AS mean
+            FROM trades [PARTITION BY symbol ROWS 100] GROUP BY symbol)""";
+      case W6 -> JOIN.formatted("1 SECOND");
+      case W8 ->
+          """
+          RSTREAM(SELECT symbol, SUM(qty) AS volume FROM trades [RANGE 1 SECOND SLIDE 1 SECOND]
+            GROUP BY symbol ORDER BY volume DESC LIMIT 10)""";
+      case LOOKUP ->
+          """
+          CREATE TABLE fees (account BIGINT PRIMARY KEY, rate DOUBLE NOT NULL);
+          SELECT t.symbol, t.qty, t.price * f.rate AS fee
+            FROM trades t JOIN fees f ON t.account = f.account""";
+      case AGGREGATE_SMALL -> MOVING.formatted(100_005);
+      case JOIN_SMALL -> JOIN.formatted("100 MILLISECONDS");
+      case JOIN_LARGE -> JOIN.formatted("10 SECONDS");
+      case TOP_SMALL -> DEAREST.formatted("100 MILLISECONDS");
+      case TOP_LARGE -> DEAREST.formatted("10 SECONDS");
+    };
+  }
+
+  private static Consumer<Row> fold(Workload workload, Checksum out) {
+    return switch (workload) {
+      case W1, LOOKUP, TOP_SMALL, TOP_LARGE ->
+          row -> out.add(symbol(row), row.getInt(1), row.getDouble(2));
+      case W2, W3 ->
+          row ->
+              out.add(
+                  symbol(row),
+                  row.getLong(1) + row.getLong(2),
+                  row.getDouble(3) + row.getDouble(4) + row.getDouble(5));
+      case W4, AGGREGATE_SMALL, AGGREGATE_LARGE ->
+          row -> out.add(symbol(row), 0, row.getDouble(1) + row.getDouble(2));
+      case W5 -> row -> out.add(symbol(row), 0, row.getDouble(1));
+      case W6, JOIN_SMALL, JOIN_LARGE ->
+          row -> out.add(row.getLong(0), row.getInt(1), row.getDouble(2));
+      case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
+    };
+  }
+
+  private static String symbol(Row row) {
+    return requireNonNull(row.getString(0));
+  }
+
+  private Input<Trade> stream(String name) {
+    return engine.registerStream(name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS));
+  }
+
+  @Override
+  protected void trade(Trade trade) {
+    trades.send(trade);
+  }
+
+  @Override
+  protected void order(Trade order) {
+    orders.send(order);
+  }
+
+  @Override
+  public void settle() {
+    Instant next = Instant.EPOCH.plus(now(), ChronoUnit.MICROS);
+    trades.advanceTo(next);
+    orders.advanceTo(next);
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+}

@@ -1,0 +1,44 @@
+package io.millrace.benchmarks;
+
+import io.millrace.benchmarks.hand.HandWritten;
+import io.millrace.benchmarks.peer.Esper;
+import io.millrace.benchmarks.peer.Flink;
+import io.millrace.benchmarks.workload.Checksum;
+import io.millrace.benchmarks.workload.Contender;
+import io.millrace.benchmarks.workload.Market;
+import io.millrace.benchmarks.workload.Workload;
+
+/** Who runs a case. */
+public enum Side {
+  MILLRACE("Millrace"),
+  ESPER("Esper"),
+  FLINK("Flink"),
+  HAND("hand-written");
+
+  private final String title;
+
+  Side(String title) {
+    this.title = title;
+  }
+
+  String title() {
+    return title;
+  }
+
+  boolean isPeer() {
+    return this == ESPER || this == FLINK;
+  }
+
+  boolean runs(Workload workload) {
+    return this != FLINK || Flink.runs(workload);
+  }
+
+  Contender start(Market market, Checksum out) {
+    return switch (this) {
+      case MILLRACE -> new MillraceContender(market, out);
+      case ESPER -> new Esper(market, out);
+      case FLINK -> new Flink(market, out);
+      case HAND -> HandWritten.start(market, out);
+    };
+  }
+}

@@ -1,0 +1,83 @@
+package io.millrace.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.benchmarks.workload.Checksum;
+import io.millrace.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import picocli.CommandLine.Option;
+
+/** Times one side on one case with JMH, as the command line asks. */
+final class Stopwatch {
+  private static final String[] JVM_FLAGS = {
+    "-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch"
+  };
+
+  @Option(names = "--quick", description = "One JVM and a few seconds for each side.")
+  private boolean quick;
+
+  @Option(names = "--fresh-strings", description = "Give each row a new String as its symbol.")
+  private boolean freshStrings;
+
+  @Option(
+      names = "--jvm",
+      paramLabel = "FLAG",
+      description = "One more flag for the timed JVMs. Shows their output, and JMH's.")
+  private List<String> moreFlags = List.of();
+
+  /** Also prints the measurement on standard error. */
+  Measurement measure(Workload workload, Side side) throws IOException, RunnerException {
+    Path checksumFile = Files.createTempFile("millrace", ".checksum");
+    try {
+      VerboseMode mode = moreFlags.isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL;
+      RunResult result =
+          new Runner(
+                  options(workload, side, checksumFile),
+                  OutputFormatFactory.createFormatInstance(System.err, mode))
+              .runSingle();
+      Measurement measurement =
+          new Measurement(
+              workload,
+              side,
+              result.getPrimaryResult().getStatistics(),
+              requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore(),
+              Checksum.parse(Files.readString(checksumFile)));
+      System.err.println(measurement);
+      return measurement;
+    } finally {
+      Files.delete(checksumFile);
+    }
+  }
+
+  private Options options(Workload workload, Side side, Path checksumFile) {
+    TimeValue iteration = TimeValue.milliseconds(quick ? 500 : 1_000);
+    return new OptionsBuilder()
+        .include(Throughput.class.getName())
+        .param("workload", workload.name())
+        .param("side", side.name())
+        .param("freshStrings", String.valueOf(freshStrings))
+        .param("checksumFile", checksumFile.toString())
+        .forks(quick ? 1 : 3)
+        .warmupIterations(quick ? 3 : 5)
+        .warmupTime(iteration)
+        .measurementIterations(5)
+        .measurementTime(iteration)
+        .jvmArgs(JVM_FLAGS)
+        .jvmArgsAppend(moreFlags.toArray(String[]::new))
+        .addProfiler(GCProfiler.class)
+        .shouldFailOnError(true)
+        .build();
+  }
+}

@@ -1,0 +1,101 @@
+package io.millrace.benchmarks.workload;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** The seeded input, held as columns. Its values repeat every 20 seconds, while time goes on. */
+public final class Market {
+  public static final int ROWS_PER_SECOND = 100_000;
+  public static final int SYMBOLS = 1_000;
+  public static final long MICROS_PER_SECOND = 1_000_000;
+  private static final int SECONDS = 20;
+  private static final int SIZE = SECONDS * ROWS_PER_SECOND;
+
+  private final String[] names =
+      IntStream.range(0, SYMBOLS).mapToObj(s -> "S" + (1_000 + s)).toArray(String[]::new);
+  private final char[][] letters =
+      Arrays.stream(names).map(String::toCharArray).toArray(char[][]::new);
+  private final short[] symbols = new short[SIZE];
+  private final double[] prices = new double[SIZE];
+  private final int[] quantities = new int[SIZE];
+  private final long[] accounts = new long[SIZE];
+  private final long[] allAccounts;
+  private final Workload workload;
+  private final boolean freshStrings;
+
+  /**
+   * Keys are uniform. Each symbol's price walks between 50 and 150, in steps of up to 0.5. Prices
+   * are not rounded to cents, so every row that enters or leaves a window changes its mean.
+   *
+   * @param freshStrings gives each row a symbol of its own with no cached hash, as a parser would
+   */
+  public Market(Workload workload, boolean freshStrings) {
+    this.workload = workload;
+    this.freshStrings = freshStrings;
+    SplittableRandom random = new SplittableRandom(42);
+    double[] latest = random.doubles(SYMBOLS, 50, 150).toArray();
+    allAccounts =
+        random
+            .longs(1_000_000_000, 10_000_000_000L)
+            .distinct()
+            .limit(workload.accounts())
+            .toArray();
+    for (int i = 0; i < SIZE; i++) {
+      int symbol = random.nextInt(SYMBOLS);
+      double step = random.nextDouble(-0.5, 0.5);
+      latest[symbol] += Math.abs(latest[symbol] + step - 100) > 50 ? -step : step;
+      symbols[i] = (short) symbol;
+      prices[i] = latest[symbol];
+      quantities[i] = random.nextInt(1, 1_001);
+      accounts[i] = allAccounts[random.nextInt(allAccounts.length)];
+    }
+  }
+
+  public Workload workload() {
+    return workload;
+  }
+
+  public boolean freshStrings() {
+    return freshStrings;
+  }
+
+  /** The index of the first row of a second, counted from 0. */
+  public int firstRow(long second) {
+    return (int) (second % SECONDS) * ROWS_PER_SECOND;
+  }
+
+  /** The row at an index, as a new object. */
+  public Trade trade(int row, long ts) {
+    String symbol = freshStrings ? new String(letters[symbols[row]]) : names[symbols[row]];
+    return new Trade(ts, symbol, prices[row], quantities[row], accounts[row]);
+  }
+
+  /** The symbols, by their numbers. */
+  public List<String> symbolNames() {
+    return List.of(names);
+  }
+
+  /** The number of a row's symbol. */
+  public int symbolNumber(int row) {
+    return symbols[row];
+  }
+
+  public double price(int row) {
+    return prices[row];
+  }
+
+  public int quantity(int row) {
+    return quantities[row];
+  }
+
+  public long account(int row) {
+    return accounts[row];
+  }
+
+  /** A fee for every account. */
+  public List<Fee> fees() {
+    return Arrays.stream(allAccounts).mapToObj(a -> new Fee(a, (1 + a % 50) / 1_000.0)).toList();
+  }
+}
