@@ -22,6 +22,7 @@
     <module>compiler</module>
     <module>connectors/file</module>
     <module>cli</module>
+    <module>cql-examples</module>
     <module>benchmarks</module>
   </modules>
 

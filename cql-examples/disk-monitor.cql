@@ -15,4 +15,5 @@ CREATE QUERY disks AS RSTREAM(
   SELECT host, disk, used_percent, ts AS measured
   FROM readings [PARTITION BY host, disk ROWS 1 RANGE 10 MINUTES SLIDE 5 MINUTES]
   WHERE mounted
+  ORDER BY host, disk
 );

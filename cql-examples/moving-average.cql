@@ -9,4 +9,5 @@ CREATE QUERY prices AS RSTREAM(
   SELECT symbol, COUNT(*) AS trades, SUM(price * shares) / SUM(shares) AS vwap
   FROM trades [RANGE 2 MINUTES SLIDE 1 MINUTE]
   GROUP BY symbol
+  ORDER BY symbol
 );

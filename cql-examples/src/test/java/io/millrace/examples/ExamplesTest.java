@@ -1,23 +1,25 @@
 package io.millrace.examples;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.Millrace;
 import io.millrace.api.Bindings;
 import io.millrace.api.Ending;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.millrace.Millrace;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.millrace.api.Program;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Runs each {@code NAME.cql}, and compares its results with {@code expected/NAME.jsonl}. */
 class ExamplesTest {
   @TempDir Path directory;
@@ -40,6 +42,7 @@ class ExamplesTest {
 
     assertThat(program.warnings()).isEmpty();
     assertThat(warnings).isEmpty();
-    assertThat(results).hasSameTextualContentAs(Path.of("expected", name.replace(".cql", ".jsonl")));
+    assertThat(results)
+        .hasSameTextualContentAs(Path.of("expected", name.replace(".cql", ".jsonl")));
   }
 }
