@@ -10,6 +10,7 @@ import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.plan.Uniqueness;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.JoinSide.Store;
 import io.millrace.runtime.state.Slots;
@@ -69,9 +70,11 @@ final class JoinCode {
   }
 
   private Store store(Plan side, Function<Join.Key, Symbol> column) {
-    return Traits.leavesInOrder(side, join.keys().stream().map(column).toList())
-        ? Store.QUEUES
-        : Store.HASHED;
+    List<Symbol> keys = join.keys().stream().map(column).toList();
+    if (Uniqueness.holds(side, keys)) {
+      return Store.UNIQUE;
+    }
+    return Traits.leavesInOrder(side, keys) ? Store.QUEUES : Store.HASHED;
   }
 
   private static Term side(RowCode rows, Store store, boolean preserved) {

@@ -61,7 +61,7 @@ final class Channel {
 
   private boolean loading;
   private boolean ended;
-  private long used;
+  private long read;
   private long malformed;
   private long late;
 
@@ -111,11 +111,11 @@ final class Channel {
 
   /** Whether a row that is out of order can do harm. */
   boolean needsOrder() {
-    return store != null || readers.ordered.length > 0;
+    return store != null || readers.needOrder();
   }
 
   long nextPosition() {
-    return used + malformed + late + 1;
+    return read + 1;
   }
 
   void setPosition(Rows rows, int slot, long line) {
@@ -140,7 +140,7 @@ final class Channel {
   /** Takes a checked row. Returns its rejection if it is late. */
   @Nullable Rejection offer(Rows rows, int slot) {
     if (timeCell == null) {
-      used++;
+      read++;
       current = loading ? current : services.clock().stamp();
       readers.pushUnordered(current, rows, slot);
       deliver(current, rows, slot);
@@ -154,19 +154,21 @@ final class Channel {
 
   /** As {@link #offer}, for the queries that need order alone. */
   @Nullable Rejection offerInOrder(long time, Rows rows, int slot) {
+    read++;
     if (time < watermark && needsOrder()) {
       return late(time, rows, slot);
     }
     if (lateness == 0) {
-      greatest = Math.max(greatest, time);
-      watermark = Math.max(watermark, time);
+      if (time > greatest) {
+        greatest = time;
+        watermark = Math.max(watermark, time);
+      }
       deliver(time, rows, slot);
     } else {
       reorder.add(time, rows, slot);
       greatest = Math.max(greatest, time);
       advance(Ticks.minus(time, lateness));
     }
-    used++;
     return null;
   }
 
@@ -233,6 +235,7 @@ final class Channel {
   }
 
   Rejection malformed(long line, String detail, String raw) {
+    read++;
     malformed++;
     return new Rejection(source, line, null, Rejection.Reason.MALFORMED, detail, raw);
   }
@@ -254,11 +257,11 @@ final class Channel {
   }
 
   Account.StreamCounts counts() {
-    return new Account.StreamCounts(definition.name(), used, malformed, late);
+    return new Account.StreamCounts(definition.name(), read - malformed - late, malformed, late);
   }
 
   void save(DataOutput out) throws IOException {
-    for (long number : new long[] {watermark, greatest, used, malformed, late}) {
+    for (long number : new long[] {watermark, greatest, read, malformed, late}) {
       out.writeLong(number);
     }
     reorder.save(out);
@@ -270,7 +273,7 @@ final class Channel {
   void restore(DataInput in) throws IOException {
     watermark = in.readLong();
     greatest = in.readLong();
-    used = in.readLong();
+    read = in.readLong();
     malformed = in.readLong();
     late = in.readLong();
     reorder.restore(in);

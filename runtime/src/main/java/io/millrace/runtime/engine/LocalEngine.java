@@ -127,7 +127,7 @@ public final class LocalEngine implements Engine {
   public <T> Input<T> input(String stream, Class<T> type) {
     Channel channel = gate.call(() -> catalog.get(stream));
     RowReader reader =
-        new ObjectReader(type, channel.cells(), RelationStore.OP, channel.countedTime());
+        ObjectReader.of(type, channel.cells(), RelationStore.OP, channel.countedTime());
     return new LocalInput<>(channel, reader, services);
   }
 

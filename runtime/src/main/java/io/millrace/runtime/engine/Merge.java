@@ -46,6 +46,9 @@ final class Merge {
   private final Target target;
   private int waiting;
 
+  /** A time that every input has reached. */
+  private long passed = Ticks.DAWN;
+
   /** The ports with event time come first among the query's inputs. */
   Merge(List<Port> ports, Target target) {
     this.target = target;
@@ -56,7 +59,12 @@ final class Merge {
   void push(Port port, long time, int sign, Rows rows, int slot) {
     Lane lane = lanes[port.index];
     lane.watermark = time;
+    if (time == passed && waiting == 0) {
+      target.accept(port, time, sign, rows, slot);
+      return;
+    }
     long safe = watermark();
+    passed = safe;
     release(safe);
     if (time <= safe) {
       target.accept(port, time, sign, rows, slot);
@@ -113,10 +121,14 @@ final class Merge {
     }
   }
 
+  boolean hasWaitingRows() {
+    return waiting > 0;
+  }
+
   /** The estimated bytes of one input's rows that wait for the others. */
   long bytesWaiting(Port port) {
-    long perRow = port.layout.shape().estimatedBytes() + 2 * Long.BYTES;
-    return lanes[port.index].waiting.size() * perRow;
+    return lanes[port.index].waiting.size()
+        * (port.layout.shape().estimatedBytes() + 2 * Long.BYTES);
   }
 
   /** The name of the input that is furthest behind. */

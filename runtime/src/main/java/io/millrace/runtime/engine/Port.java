@@ -31,6 +31,10 @@ final class Port {
         actual.equals(layout) ? null : new Reshape(channel.cellsFor(expected), layout.cells());
   }
 
+  boolean isOrdered() {
+    return query.definition.needsOrder() || channel.definition.isTimeless();
+  }
+
   void push(long time, int sign, Rows rows, int slot) {
     if (reshape == null) {
       query.push(this, time, sign, rows, slot);

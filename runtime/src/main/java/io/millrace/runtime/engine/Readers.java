@@ -1,59 +1,85 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.runtime.row.Rows;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The queries that read one stream. The arrays are replaced, so a listener may add or remove one.
+ * The queries that read one stream. The lists are immutable, so a listener may add or remove one,
+ * and linked, since most have one member and a counted loop costs more than that to set up.
  */
 final class Readers {
+  private record Link(Port port, @Nullable Link next) {}
+
+  private final List<Port> ports = new ArrayList<>();
+
   /** Those that take rows in time order. */
-  Port[] ordered = {};
+  private @Nullable Link ordered;
 
   /** Those that take each row of a stream as it comes, and for which no row is late. */
-  private Port[] unordered = {};
+  private @Nullable Link unordered;
+
+  /** Those whose rows can wait for another input. */
+  private @Nullable Link merged;
 
   void add(Port port) {
-    if (port.query.definition.needsOrder() || port.channel.definition.isTimeless()) {
-      ordered = Stream.concat(Stream.of(ordered), Stream.of(port)).toArray(Port[]::new);
-    } else {
-      unordered = Stream.concat(Stream.of(unordered), Stream.of(port)).toArray(Port[]::new);
-    }
+    ports.add(port);
+    relink();
   }
 
   void remove(Port port) {
-    ordered = Stream.of(ordered).filter(other -> other != port).toArray(Port[]::new);
-    unordered = Stream.of(unordered).filter(other -> other != port).toArray(Port[]::new);
+    ports.remove(port);
+    relink();
+  }
+
+  private void relink() {
+    ordered = link(Port::isOrdered);
+    unordered = link(port -> !port.isOrdered());
+    merged = link(port -> port.query.merges());
+  }
+
+  private @Nullable Link link(Predicate<Port> belongs) {
+    Link first = null;
+    for (int i = ports.size() - 1; i >= 0; i--) {
+      first = belongs.test(ports.get(i)) ? new Link(ports.get(i), first) : first;
+    }
+    return first;
+  }
+
+  boolean needOrder() {
+    return ordered != null;
   }
 
   void pushUnordered(long time, Rows rows, int slot) {
-    for (Port port : unordered) {
-      port.push(time, 1, rows, slot);
+    for (Link link = unordered; link != null; link = link.next) {
+      link.port.push(time, 1, rows, slot);
     }
   }
 
   void pushOrdered(long time, int sign, Rows rows, int slot) {
-    for (Port port : ordered) {
-      port.push(time, sign, rows, slot);
+    for (Link link = ordered; link != null; link = link.next) {
+      link.port.push(time, sign, rows, slot);
     }
   }
 
   void advance(long watermark) {
-    for (Port port : ordered) {
-      port.query.advance(port, watermark);
+    for (Link link = ordered; link != null; link = link.next) {
+      link.port.query.advance(link.port, watermark);
     }
   }
 
   void ended() {
-    for (Port port : ordered) {
-      port.query.inputEnded();
+    for (Link link = ordered; link != null; link = link.next) {
+      link.port.query.inputEnded();
     }
   }
 
   /** Throws if a query has no room for another row that waits for its other inputs. */
   void requireRoom() {
-    for (Port port : ordered) {
-      port.query.requireRoom(port);
+    for (Link link = merged; link != null; link = link.next) {
+      link.port.query.requireRoom(link.port);
     }
   }
 }

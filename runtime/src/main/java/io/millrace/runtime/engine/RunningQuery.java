@@ -57,7 +57,7 @@ final class RunningQuery implements Merge.Target {
     }
     List<Port> timed = ports.stream().filter(port -> port.channel.hasEventTime()).toList();
     hasEventTime = !timed.isEmpty();
-    merge = timed.size() > 1 ? new Merge(timed, this) : null;
+    merge = timed.size() > 1 && definition.needsOrder() ? new Merge(timed, this) : null;
     stage =
         program.newStage(
             definition,
@@ -122,6 +122,10 @@ final class RunningQuery implements Merge.Target {
     }
   }
 
+  boolean merges() {
+    return merge != null;
+  }
+
   boolean hasEventTime() {
     return hasEventTime;
   }
@@ -152,6 +156,7 @@ final class RunningQuery implements Merge.Target {
 
   void requireRoom(Port port) {
     if (merge != null
+        && merge.hasWaitingRows()
         && port.channel.hasEventTime()
         && merge.bytesWaiting(port) > services.stateLimit() / 2) {
       throw new MillraceException(

@@ -2,12 +2,15 @@ package io.millrace.runtime.mapping;
 
 import static java.lang.invoke.MethodHandles.filterArguments;
 import static java.lang.invoke.MethodHandles.insertArguments;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Type;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Properties;
 import io.millrace.runtime.value.Ticks;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.time.Instant;
@@ -19,16 +22,15 @@ import org.jspecify.annotations.Nullable;
  * Reads records and beans through one method handle for the whole row, which the JVM compiles as it
  * would the getters and stores written out. The runtime alone can make it, without ASM.
  */
-public final class ObjectReader implements RowReader {
-  /** Takes the row and the object. */
-  private final MethodHandle copy;
+public final class ObjectReader {
+  private ObjectReader() {}
 
   /**
    * Throws IllegalArgumentException if the class lacks a column.
    *
    * @param optional a column that the class may lack
    */
-  public ObjectReader(
+  public static RowReader of(
       Class<?> type, List<Cell> cells, String optional, @Nullable CountedTime time) {
     List<MethodHandle> steps = new ArrayList<>();
     for (Cell cell : cells) {
@@ -41,15 +43,15 @@ public final class ObjectReader implements RowReader {
         throw new IllegalArgumentException(type.getName() + " has nothing for column " + name);
       }
     }
-    copy = inTurn(steps);
-  }
-
-  @Override
-  public void read(Object source, Rows into) {
-    try {
-      copy.invokeExact(into, source);
-    } catch (Throwable e) {
-      throw Handles.rethrow(e);
+    try (InputStream template = HandleReader.class.getResourceAsStream("HandleReader.class")) {
+      byte[] bytes = requireNonNull(template).readAllBytes();
+      Class<?> reader =
+          MethodHandles.lookup()
+              .defineHiddenClassWithClassData(bytes, inTurn(steps), true)
+              .lookupClass();
+      return (RowReader) reader.getDeclaredConstructor().newInstance();
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new LinkageError("cannot make a reader of " + type.getName(), e);
     }
   }
 

@@ -45,10 +45,13 @@ public abstract class Join extends Operator {
       return;
     }
     int slot = sign > 0 ? side.insert(key, 1) : side.findLeaving(key);
-    side.partners.set(slot, join(side, side.rows, slot, key, sign));
+    long partners = join(side, side.rows, slot, key, sign);
+    if (side.preserved) {
+      side.partners.set(slot, partners);
+    }
     if (sign < 0) {
       side.remove(key, slot);
-      if (left.byKey.size(key) == 0 && right.byKey.size(key) == 0) {
+      if (left.isEmpty(key) && right.isEmpty(key)) {
         keys.remove(key);
       }
     }
@@ -59,15 +62,13 @@ public abstract class Join extends Operator {
     boolean isLeft = side == left;
     JoinSide other = isLeft ? right : left;
     long partners = 0;
-    for (int row = key == NONE ? NONE : other.byKey.first(key);
-        row != NONE;
-        row = other.byKey.next(row)) {
+    for (int row = key == NONE ? NONE : other.first(key); row != NONE; row = other.next(row)) {
       Rows leftRows = isLeft ? rows : other.rows;
       Rows rightRows = isLeft ? other.rows : rows;
       int leftSlot = isLeft ? slot : row;
       int rightSlot = isLeft ? row : slot;
       if (matches(leftRows, leftSlot, rightRows, rightSlot, sign)) {
-        long copies = other.copies.get(row);
+        long copies = other.copies(row);
         partners += copies;
         if (other.preserved && other.partners.add(row, sign) == Math.max(0, sign)) {
           flip(other, row, sign);
@@ -85,7 +86,7 @@ public abstract class Join extends Operator {
 
   /** A stored row has gained its first partner, or lost its last. */
   private void flip(JoinSide side, int row, int sign) {
-    for (long i = side.copies.get(row); i > 0; i--) {
+    for (long i = side.copies(row); i > 0; i--) {
       emitAlone(side, side.rows, row, sign < 0, -1);
       emitAlone(side, side.rows, row, sign > 0, 1);
     }

@@ -18,6 +18,8 @@ public final class JoinSide {
   public enum Store {
     /** They are not: the side is the stream of a lookup. */
     NOTHING,
+    /** A key has one row at most, which is kept at the key's own slot. */
+    UNIQUE,
     /** The row that leaves is the oldest of its key. */
     QUEUES,
     /** Any row can leave, so rows are hashed, and equal ones counted. */
@@ -36,8 +38,8 @@ public final class JoinSide {
   final boolean preserved;
 
   final Rows rows;
-  final Chains byKey;
-  final Longs copies;
+  private final Chains byKey;
+  private final Longs copies;
 
   /** The copies of rows that each row matches, if the side is preserved. */
   final Longs partners;
@@ -45,11 +47,15 @@ public final class JoinSide {
   private final Slots slots;
   private final @Nullable KeyTable hashed;
 
+  /** The copies beyond each row's first. While there are none, a probe saves a cache miss. */
+  private long repeats;
+
   JoinSide(Shape shape, Store store, boolean preserved, KeyTable keys, Memory memory) {
     this.store = store;
     this.preserved = preserved;
     hashed = store == Store.HASHED ? new KeyTable(shape, memory) : null;
-    slots = hashed == null ? new Slots(memory) : hashed.slots();
+    slots =
+        hashed != null ? hashed.slots() : store == Store.UNIQUE ? keys.slots() : new Slots(memory);
     rows = hashed == null ? slots.rows(shape) : hashed.keys;
     incoming = hashed == null ? new Rows(shape, 1) : hashed.probe;
     padding = new Rows(shape, 1);
@@ -61,15 +67,34 @@ public final class JoinSide {
   int insert(int key, long count) {
     int slot;
     if (hashed == null) {
-      slot = slots.allocate();
+      slot = store == Store.UNIQUE ? key : slots.allocate();
       rows.copy(slot, incoming, 0);
     } else {
       slot = hashed.internProbe();
+      repeats += count;
+      if (copies.add(slot, count) > count) {
+        return slot;
+      }
+      repeats--;
     }
-    if (copies.add(slot, count) == count) {
-      byKey.addLast(key, slot);
-    }
+    byKey.addLast(key, slot);
     return slot;
+  }
+
+  boolean isEmpty(int key) {
+    return byKey.size(key) == 0;
+  }
+
+  int first(int key) {
+    return store == Store.UNIQUE && !isEmpty(key) ? key : byKey.first(key);
+  }
+
+  int next(int slot) {
+    return store == Store.UNIQUE ? Slots.NONE : byKey.next(slot);
+  }
+
+  long copies(int slot) {
+    return repeats == 0 ? 1 : copies.get(slot);
   }
 
   int findLeaving(int key) {
@@ -77,15 +102,18 @@ public final class JoinSide {
   }
 
   void remove(int key, int slot) {
-    if (copies.add(slot, -1) > 0) {
+    if (hashed != null && copies.add(slot, -1) > 0) {
+      repeats--;
       return;
     }
     byKey.remove(key, slot);
     if (hashed == null) {
       rows.release(slot);
-      slots.free(slot);
     } else {
       hashed.remove(slot);
+    }
+    if (store == Store.QUEUES) {
+      slots.free(slot);
     }
   }
 
@@ -93,7 +121,7 @@ public final class JoinSide {
     out.writeInt(byKey.size(key));
     for (int slot = byKey.first(key); slot != Slots.NONE; slot = byKey.next(slot)) {
       rows.write(out, slot);
-      out.writeLong(copies.get(slot));
+      out.writeLong(copies(slot));
       out.writeLong(partners.get(slot));
     }
   }

@@ -12,11 +12,8 @@ public abstract class QueueAggregation extends StackedAggregation {
   /** The caller adds an arriving row to the accumulators at slot 0, then calls {@link #push}. */
   public final Rows partials;
 
-  private final int limit;
-
   protected QueueAggregation(Stage stage, Shapes shapes, Grouping grouping, int limit) {
-    super(stage, shapes, grouping);
-    this.limit = limit;
+    super(stage, shapes, grouping, limit);
     partials = new Rows(shapes.partial(), 1);
   }
 

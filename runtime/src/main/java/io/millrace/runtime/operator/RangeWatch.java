@@ -22,6 +22,9 @@ public abstract class RangeWatch extends TimedOperator {
   /** When the newest row leaves. */
   private long lastLeave = Ticks.DAWN;
 
+  /** A row up to this time stirs the window only when it is due to stir anyway. */
+  private long covered = Ticks.DAWN;
+
   protected RangeWatch(Stage stage, Lifetime lifetime, boolean firstOnly) {
     super(stage, lifetime);
     this.firstOnly = firstOnly;
@@ -29,21 +32,22 @@ public abstract class RangeWatch extends TimedOperator {
 
   public final void arrive() {
     long now = stage.now;
-    if (lifetime.slides() ? isCovered(now) : lastLeave == lifetime.leave(now)) {
-      return;
-    }
-    if (!firstOnly || lastLeave == Ticks.DAWN) {
-      lastLeave = lifetime.leave(now);
-      wake(lifetime.enter(now));
-      if (!firstOnly && !lifetime.slides()) {
-        expiries.add(lastLeave);
-      }
+    if (now > covered) {
+      note(now);
     }
   }
 
-  /** Whether the boundaries that are due already include all those of a row at this time. */
-  private boolean isCovered(long time) {
-    return Ticks.plus(time, lifetime.range()) <= lastLeave;
+  private void note(long now) {
+    lastLeave = lifetime.leave(now);
+    wake(lifetime.enter(now));
+    if (firstOnly || (lastLeave == NEVER && lifetime.slides())) {
+      covered = NEVER;
+    } else if (lifetime.slides()) {
+      covered = Ticks.minus(lastLeave, lifetime.range());
+    } else {
+      covered = now;
+      expiries.add(lastLeave);
+    }
   }
 
   @Override
@@ -67,12 +71,14 @@ public abstract class RangeWatch extends TimedOperator {
   @Override
   protected final void saveState(DataOutput out) throws IOException {
     out.writeLong(lastLeave);
+    out.writeLong(covered);
     expiries.save(out);
   }
 
   @Override
   protected final void restoreState(DataInput in) throws IOException {
     lastLeave = in.readLong();
+    covered = in.readLong();
     expiries.restore(in);
   }
 }

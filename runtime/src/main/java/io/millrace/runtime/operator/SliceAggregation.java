@@ -36,7 +36,7 @@ public abstract class SliceAggregation extends StackedAggregation {
   private long sliceEnd = NEVER;
 
   protected SliceAggregation(Stage stage, Shapes shapes, Grouping grouping, Lifetime lifetime) {
-    super(stage, shapes, grouping);
+    super(stage, shapes, grouping, Integer.MAX_VALUE);
     this.lifetime = lifetime;
     partials = groups.slots().rows(shapes.partial());
   }

@@ -11,14 +11,18 @@ import java.io.IOException;
 
 /** Aggregates groups whose rows leave in the order in which they came, with two stacks each. */
 public abstract class StackedAggregation extends Aggregation implements Partials {
+  /** The most entries of a group. */
+  protected final int limit;
+
   private final Shape partial;
   private final Rows total;
 
   /** Empty stacks are small, and stay with their slot for the next key. */
   private final Refs<TwoStacks> stacks = groups.slots().refs();
 
-  protected StackedAggregation(Stage stage, Shapes shapes, Grouping grouping) {
+  protected StackedAggregation(Stage stage, Shapes shapes, Grouping grouping, int limit) {
     super(stage, shapes, grouping);
+    this.limit = limit;
     partial = shapes.partial();
     total = new Rows(partial, 1);
   }
@@ -26,7 +30,7 @@ public abstract class StackedAggregation extends Aggregation implements Partials
   protected final TwoStacks stacks(int group) {
     TwoStacks found = stacks.get(group);
     if (found == null) {
-      found = new TwoStacks(partial, memory);
+      found = new TwoStacks(partial, limit, memory);
       stacks.set(group, found);
     }
     return found;

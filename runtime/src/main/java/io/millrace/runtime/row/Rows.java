@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of one shape, side by side in two arrays and addressed by slot. Generated code knows the
- * layout and indexes the arrays itself; everything here works on any layout.
+ * layout and indexes the arrays itself; everything here works on any layout. Most rows are narrow,
+ * and a loop costs more to set up than one element does to handle.
  */
-public final class Rows {
+public class Rows {
   private static final long[] NO_WORDS = {};
   private static final @Nullable Object[] NO_REFS = {};
 
@@ -28,12 +29,12 @@ public final class Rows {
     resize(capacity);
   }
 
-  public Shape shape() {
+  public final Shape shape() {
     return new Shape(wordsPerRow, refsPerRow);
   }
 
   /** Keeps the rows that fit. New rows are all zero. */
-  public void resize(int capacity) {
+  public final void resize(int capacity) {
     if (wordsPerRow > 0) {
       words = Arrays.copyOf(words, Math.multiplyExact(capacity, wordsPerRow));
     }
@@ -43,38 +44,50 @@ public final class Rows {
   }
 
   /** Sets a row from one of the same shape. */
-  public void copy(int slot, Rows from, int fromSlot) {
-    for (int i = 0; i < wordsPerRow; i++) {
-      words[slot * wordsPerRow + i] = from.words[fromSlot * wordsPerRow + i];
+  public final void copy(int slot, Rows from, int fromSlot) {
+    if (wordsPerRow == 1) {
+      words[slot] = from.words[fromSlot];
+    } else if (wordsPerRow > 1) {
+      System.arraycopy(from.words, fromSlot * wordsPerRow, words, slot * wordsPerRow, wordsPerRow);
     }
-    for (int i = 0; i < refsPerRow; i++) {
-      refs[slot * refsPerRow + i] = from.refs[fromSlot * refsPerRow + i];
+    if (refsPerRow == 1) {
+      Object ref = from.refs[fromSlot];
+      if (refs[slot] != ref) { // storing a reference costs a type check and a write barrier
+        refs[slot] = ref;
+      }
+    } else if (refsPerRow > 1) {
+      System.arraycopy(from.refs, fromSlot * refsPerRow, refs, slot * refsPerRow, refsPerRow);
     }
   }
 
   /** Sets a run of rows from a run of the same shape. */
-  public void copy(int slot, Rows from, int fromSlot, int count) {
+  public final void copy(int slot, Rows from, int fromSlot, int count) {
     System.arraycopy(
         from.words, fromSlot * wordsPerRow, words, slot * wordsPerRow, count * wordsPerRow);
     System.arraycopy(from.refs, fromSlot * refsPerRow, refs, slot * refsPerRow, count * refsPerRow);
   }
 
   /** Lets go of what a row refers to. */
-  public void release(int slot) {
-    for (int i = 0; i < refsPerRow; i++) {
-      refs[slot * refsPerRow + i] = null;
+  public final void release(int slot) {
+    if (refsPerRow == 1) {
+      refs[slot] = null;
+    } else if (refsPerRow > 1) {
+      Arrays.fill(refs, slot * refsPerRow, (slot + 1) * refsPerRow, null);
     }
   }
 
   /** Sets a row to all zero. */
-  public void clear(int slot) {
+  public final void clear(int slot) {
     Arrays.fill(words, slot * wordsPerRow, (slot + 1) * wordsPerRow, 0);
     release(slot);
   }
 
   /** Compares words bit by bit, so the rows' doubles must have been stored in canonical form. */
-  public boolean equal(int slot, Rows other, int otherSlot) {
-    for (int i = 0; i < wordsPerRow; i++) {
+  public final boolean equal(int slot, Rows other, int otherSlot) {
+    if (wordsPerRow > 0 && words[slot * wordsPerRow] != other.words[otherSlot * wordsPerRow]) {
+      return false;
+    }
+    for (int i = 1; i < wordsPerRow; i++) {
       if (words[slot * wordsPerRow + i] != other.words[otherSlot * wordsPerRow + i]) {
         return false;
       }
@@ -88,7 +101,7 @@ public final class Rows {
   }
 
   /** For a row of one word or one reference, this is that value's own hash. */
-  public int hash(int slot) {
+  public final int hash(int slot) {
     int hash = 0;
     for (int i = 0; i < wordsPerRow; i++) {
       hash = hashWord(words[slot * wordsPerRow + i] + ((long) hash << 16));
@@ -103,7 +116,7 @@ public final class Rows {
     return (int) (((word ^ (word >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32);
   }
 
-  public void write(DataOutput out, int slot) throws IOException {
+  public final void write(DataOutput out, int slot) throws IOException {
     for (int i = 0; i < wordsPerRow; i++) {
       out.writeLong(words[slot * wordsPerRow + i]);
     }
@@ -112,7 +125,7 @@ public final class Rows {
     }
   }
 
-  public void read(DataInput in, int slot) throws IOException {
+  public final void read(DataInput in, int slot) throws IOException {
     for (int i = 0; i < wordsPerRow; i++) {
       words[slot * wordsPerRow + i] = in.readLong();
     }

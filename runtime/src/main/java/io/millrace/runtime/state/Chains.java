@@ -4,65 +4,67 @@ import static io.millrace.runtime.state.Slots.NONE;
 
 /** A doubly linked list of members for each owner. A member is in one list at most. All O(1). */
 public final class Chains {
-  private final Ints first;
-  private final Ints last;
-  private final Ints size;
-  private final Ints next;
-  private final Ints previous;
+  private static final int SIZE = 0;
+  private static final int FIRST = 1;
+  private static final int LAST = 2;
+  private static final int NEXT = 0;
+  private static final int PREVIOUS = 1;
+
+  private final IntRecords lists;
+  private final IntRecords links;
 
   public Chains(Slots owners, Slots members) {
-    first = owners.ints();
-    last = owners.ints();
-    size = owners.ints();
-    next = members.ints();
-    previous = members.ints();
+    lists = owners.intRecords(3);
+    links = members.intRecords(2);
   }
 
   public void addLast(int owner, int member) {
-    next.set(member, NONE);
-    if (size.add(owner, 1) == 1) {
-      previous.set(member, NONE);
-      first.set(owner, member);
-    } else {
-      previous.set(member, last.get(owner));
-      next.set(last.get(owner), member);
-    }
-    last.set(owner, member);
+    int size = size(owner);
+    int before = size == 0 ? NONE : lists.get(owner, LAST);
+    links.set(member, NEXT, NONE);
+    links.set(member, PREVIOUS, before);
+    follow(owner, before, member);
+    lists.set(owner, LAST, member);
+    lists.set(owner, SIZE, size + 1);
   }
 
   public void remove(int owner, int member) {
-    int before = previous.get(member);
-    int after = next.get(member);
-    if (before == NONE) {
-      first.set(owner, after);
-    } else {
-      next.set(before, after);
-    }
+    int before = links.get(member, PREVIOUS);
+    int after = next(member);
+    follow(owner, before, after);
     if (after == NONE) {
-      last.set(owner, before);
+      lists.set(owner, LAST, before);
     } else {
-      previous.set(after, before);
+      links.set(after, PREVIOUS, before);
     }
-    size.add(owner, -1);
+    lists.set(owner, SIZE, size(owner) - 1);
+  }
+
+  private void follow(int owner, int before, int member) {
+    if (before == NONE) {
+      lists.set(owner, FIRST, member);
+    } else {
+      links.set(before, NEXT, member);
+    }
   }
 
   public int removeFirst(int owner) {
-    int member = first.get(owner);
+    int member = lists.get(owner, FIRST);
     remove(owner, member);
     return member;
   }
 
   /** The owner's oldest member, or {@link Slots#NONE}. */
   public int first(int owner) {
-    return size.get(owner) == 0 ? NONE : first.get(owner);
+    return size(owner) == 0 ? NONE : lists.get(owner, FIRST);
   }
 
   /** The member after this one, or {@link Slots#NONE}. */
   public int next(int member) {
-    return next.get(member);
+    return links.get(member, NEXT);
   }
 
   public int size(int owner) {
-    return size.get(owner);
+    return lists.get(owner, SIZE);
   }
 }

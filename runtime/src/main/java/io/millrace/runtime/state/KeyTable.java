@@ -43,9 +43,11 @@ public final class KeyTable {
 
   /** The slot of a key of one reference, or {@link Slots#NONE}. */
   public int findRef(@Nullable Object key) {
-    int hash = Objects.hashCode(key);
+    int hash = key instanceof String text ? text.hashCode() : Objects.hashCode(key);
     int slot = buckets[bucket(hash)];
-    while (slot != NONE && !(hashes.get(slot) == hash && Objects.equals(key, keys.refs[slot]))) {
+    while (slot != NONE
+        && keys.refs[slot] != key
+        && !(hashes.get(slot) == hash && Objects.equals(key, keys.refs[slot]))) {
       slot = next.get(slot);
     }
     return slot;
@@ -110,7 +112,7 @@ public final class KeyTable {
 
   private int add(int hash) {
     int slot = slots.allocate();
-    if (slots.size() * (buckets.length < SPARSE_BUCKETS ? 16L : 2L) > buckets.length) {
+    if (slots.size() * (buckets.length < SPARSE_BUCKETS ? 16L : 4L) > buckets.length) {
       rehash();
     }
     hashes.set(slot, hash);

@@ -30,6 +30,12 @@ public final class Slots {
     return column;
   }
 
+  IntRecords intRecords(int width) {
+    IntRecords column = new IntRecords(width);
+    attach((long) width * Integer.BYTES, column::resize);
+    return column;
+  }
+
   public Longs longs() {
     Longs column = new Longs();
     attach(Long.BYTES, column::resize);

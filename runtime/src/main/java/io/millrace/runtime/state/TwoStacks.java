@@ -13,24 +13,28 @@ import java.io.IOException;
  * <p>The oldest {@code frontSize} entries each hold the aggregate of themselves and the later ones
  * of that front. The others are as they were pushed, and their aggregate is kept at {@code BACK}.
  * When the front runs out, all entries become the front.
+ *
+ * <p>It is its own rows, which saves a cache miss on each use.
  */
-public final class TwoStacks {
+public final class TwoStacks extends Rows {
   private static final int BACK = 0;
   private static final int FIRST_CAPACITY = 2;
   private static final int SMALL_CAPACITY = 16;
   private static final int OBJECT_BYTES = 96;
 
   private final Memory memory;
-  private Rows entries;
+  private final int limit;
   private int capacity = FIRST_CAPACITY;
   private int head;
   private int size;
   private int frontSize;
 
-  public TwoStacks(Shape shape, Memory memory) {
+  /** The queue never has more entries than the limit. */
+  public TwoStacks(Shape shape, int limit, Memory memory) {
+    super(shape, FIRST_CAPACITY + 1);
     memory.charge(OBJECT_BYTES + (capacity + 1) * shape.estimatedBytes());
     this.memory = memory;
-    entries = new Rows(shape, capacity + 1);
+    this.limit = limit;
   }
 
   public int size() {
@@ -39,44 +43,44 @@ public final class TwoStacks {
 
   public void push(Partials partials, Rows from, int fromSlot) {
     int slot = append();
-    partials.assign(entries, slot, from, fromSlot);
-    partials.merge(entries, BACK, from, fromSlot);
+    partials.assign(this, slot, from, fromSlot);
+    partials.merge(this, BACK, from, fromSlot);
   }
 
   public void pop(Partials partials) {
     if (frontSize == 0) {
       flip(partials);
     }
-    partials.reset(entries, slot(0));
+    release(slot(0));
     head = head + 1 == capacity ? 0 : head + 1;
     frontSize--;
     size--;
     if (size < capacity / 4 && capacity > SMALL_CAPACITY) {
-      resize(capacity / 2);
+      reallocate(capacity / 2);
     }
   }
 
   /** Sets slot 0 of {@code into} to the aggregate of all entries. */
   public void total(Partials partials, Rows into) {
     if (frontSize == 0) {
-      partials.assign(into, 0, entries, BACK);
+      partials.assign(into, 0, this, BACK);
     } else {
-      partials.assign(into, 0, entries, slot(0));
-      partials.merge(into, 0, entries, BACK);
+      partials.assign(into, 0, this, slot(0));
+      partials.merge(into, 0, this, BACK);
     }
   }
 
   private void flip(Partials partials) {
     for (int i = size - 2; i >= 0; i--) {
-      partials.merge(entries, slot(i), entries, slot(i + 1));
+      partials.merge(this, slot(i), this, slot(i + 1));
     }
-    partials.reset(entries, BACK);
+    partials.reset(this, BACK);
     frontSize = size;
   }
 
   private int append() {
     if (size == capacity) {
-      resize(capacity + capacity / 2);
+      reallocate(Math.min(limit, capacity + capacity / 2));
     }
     return slot(size++);
   }
@@ -86,15 +90,16 @@ public final class TwoStacks {
     return 1 + (place < capacity ? place : place - capacity);
   }
 
-  private void resize(int newCapacity) {
-    Shape shape = entries.shape();
+  private void reallocate(int newCapacity) {
+    Shape shape = shape();
     memory.charge((newCapacity - capacity) * shape.estimatedBytes());
     Rows resized = new Rows(shape, newCapacity + 1);
     int unwrapped = Math.min(size, capacity - head);
-    resized.copy(BACK, entries, BACK);
-    resized.copy(1, entries, slot(0), unwrapped);
-    resized.copy(1 + unwrapped, entries, 1, size - unwrapped);
-    entries = resized;
+    resized.copy(BACK, this, BACK);
+    resized.copy(1, this, slot(0), unwrapped);
+    resized.copy(1 + unwrapped, this, 1, size - unwrapped);
+    words = resized.words;
+    refs = resized.refs;
     capacity = newCapacity;
     head = 0;
   }
@@ -102,19 +107,19 @@ public final class TwoStacks {
   /** The split into front and back is kept, so that sums round after a restore as without one. */
   public void save(DataOutput out) throws IOException {
     out.writeInt(frontSize);
-    entries.write(out, BACK);
+    write(out, BACK);
     out.writeInt(size);
     for (int i = 0; i < size; i++) {
-      entries.write(out, slot(i));
+      write(out, slot(i));
     }
   }
 
   public void restore(DataInput in) throws IOException {
     frontSize = in.readInt();
-    entries.read(in, BACK);
+    read(in, BACK);
     for (int left = in.readInt(); left > 0; left--) {
       int slot = append();
-      entries.read(in, slot);
+      read(in, slot);
     }
   }
 }
