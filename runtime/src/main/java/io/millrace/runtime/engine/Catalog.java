@@ -66,7 +66,7 @@ final class Catalog {
   void checkNames(Manifest manifest) {
     for (Declaration wanted : manifest.declarations()) {
       Declaration existing = declaration(wanted.name(), wanted.isFunction());
-      if ((existing != null && !existing.equals(wanted))
+      if ((existing != null && !existing.equals(wanted) && !wanted.isBare())
           || (!wanted.isFunction() && channels.containsKey(wanted.name()))) {
         throw taken(wanted.name());
       }

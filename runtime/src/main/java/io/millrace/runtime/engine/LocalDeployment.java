@@ -123,7 +123,7 @@ final class LocalDeployment implements Deployment {
   }
 
   int bareQueries() {
-    return (int) running.stream().filter(q -> q.definition.name().matches("q\\d+")).count();
+    return (int) declarations().stream().filter(Declaration::isBare).count();
   }
 
   boolean needsTicks() {

@@ -36,7 +36,7 @@ final class LastInstants {
       }
     }
     finish(0, operators.size(), last, ending);
-    stage.now = Math.max(stage.now, last);
+    stage.now = last;
     operators.forEach(Operator::ended);
     closeAll(operators);
   }
