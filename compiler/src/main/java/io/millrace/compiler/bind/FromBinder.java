@@ -43,7 +43,9 @@ final class FromBinder {
   }
 
   Relation bind(From from) {
-    if (from instanceof From.Join join) {
+    if (from instanceof From.Join comma && isLateral(comma)) {
+      return bind(prepend(comma, comma.right()));
+    } else if (from instanceof From.Join join) {
       Relation left = bind(join.left());
       return join.right() instanceof From.Item item && item.source() instanceof From.Expanded
           ? expansion(left, item, join)
@@ -63,6 +65,31 @@ final class FromBinder {
       return expansion(new Relation(new OuterRow(), List.of()), item, null);
     }
     return item(item);
+  }
+
+  /** Whether it is {@code a, b JOIN UNNEST(...)}, where the UNNEST may read a as well as b. */
+  private static boolean isLateral(From.Join comma) {
+    boolean expands = false;
+    for (From part = comma.right(); part instanceof From.Join join; part = join.left()) {
+      if (join.kind() == Kind.RIGHT || join.kind() == Kind.FULL || !join.using().isEmpty()) {
+        return false;
+      }
+      expands |= join.right() instanceof From.Item item && item.source() instanceof From.Expanded;
+    }
+    return expands && comma.on() == null && comma.using().isEmpty();
+  }
+
+  /** Moves a comma, with its left side, to the start of a chain of joins. */
+  private static From prepend(From.Join comma, From chain) {
+    return chain instanceof From.Join join
+        ? new From.Join(
+            join.span(),
+            join.kind(),
+            prepend(comma, join.left()),
+            join.right(),
+            join.on(),
+            join.using())
+        : new From.Join(comma.span(), Kind.INNER, comma.left(), chain, null, List.of());
   }
 
   private Relation expansion(Relation left, From.Item item, From.@Nullable Join join) {
