@@ -103,7 +103,11 @@ final class FoldConstants implements Rule {
       if (operand instanceof Constant constant
           && constant.value() != null
           && !constant.equals(neutral)) {
-        return constant;
+        if (kept.stream().noneMatch(Expr::canFail)) {
+          return constant;
+        }
+        kept.add(constant);
+        break;
       } else if (!operand.equals(neutral)) {
         kept.addAll(Form.is(operand, form.op()) ? operand.operands() : List.of(operand));
       }
