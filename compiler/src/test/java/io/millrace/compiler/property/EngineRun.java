@@ -1,0 +1,116 @@
+package io.millrace.compiler.property;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.Millrace;
+import io.millrace.api.Engine;
+import io.millrace.api.EngineOptions;
+import io.millrace.api.Program;
+import io.millrace.api.Rejection;
+import io.millrace.api.Row;
+import io.millrace.runtime.engine.LocalEngine;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a scenario on the engine, and collects each query's output. */
+final class EngineRun {
+  private final Scenario scenario;
+  private final Program program;
+
+  /** The output of each query, by name, with its values as the engine gave them. */
+  final Map<String, List<Change>> outputs = new HashMap<>();
+
+  final List<Rejection> rejections = new ArrayList<>();
+  private final Map<Feed, Long> watermarks = new HashMap<>();
+  private final List<String> faults = new ArrayList<>();
+  private Engine engine;
+
+  /** Every instant before this one was final when the last call returned. */
+  private long finalBefore = Long.MIN_VALUE;
+
+  private EngineRun(Scenario scenario) {
+    this.scenario = scenario;
+    program = Bytecode.compile(scenario.text(), scenario.rewrites());
+    engine = deploy();
+  }
+
+  static EngineRun play(Scenario scenario) throws IOException {
+    EngineRun run = new EngineRun(scenario);
+    for (Arrival arrival : scenario.arrivals()) {
+      run.send(arrival);
+    }
+    run.engine.endInput(scenario.ending());
+    run.engine.close();
+    assertThat(run.faults).isEmpty();
+    return run;
+  }
+
+  private Engine deploy() {
+    Engine fresh =
+        Millrace.newEngine(
+            new EngineOptions()
+                .threadConfined()
+                .onWarning(warning -> {})
+                .onRejection(rejections::add));
+    for (var query : fresh.deploy(program).queries()) {
+      List<Change> output = outputs.computeIfAbsent(query.name(), name -> new ArrayList<>());
+      boolean isAtEnd =
+          scenario.queries().stream()
+              .anyMatch(
+                  one ->
+                      one.name().equals(query.name())
+                          && one.operator() == Definition.Operator.AT_END);
+      query.subscribeToReusedRow(row -> output.add(receive(row, isAtEnd)));
+    }
+    return fresh;
+  }
+
+  private Change receive(Row row, boolean isAtEnd) {
+    List<@Nullable Object> values =
+        IntStream.range(0, row.columns().size()).mapToObj(row::get).toList();
+    Change change =
+        new Change(isAtEnd ? Change.BEFORE_TIME : row.timeNanos(), row.isRetraction(), values);
+    if (!isAtEnd && change.time() < finalBefore) {
+      faults.add("held back after its instant was final: " + change);
+    }
+    return change;
+  }
+
+  private void send(Arrival arrival) throws IOException {
+    Feed feed = arrival.feed();
+    var input = engine.input(feed.name());
+    input.send(arrival.fields());
+    if (feed.shape() != Source.Shape.TABLE) {
+      advance(feed, arrival.change().time() - (feed.shape().isStream() ? scenario.lateness() : 0));
+    }
+    if (arrival.heartbeat().isPresent()) {
+      input.advanceTo(Instant.EPOCH.plusNanos(arrival.heartbeat().get()));
+      advance(feed, arrival.heartbeat().get());
+    }
+    if (arrival.restarts()) {
+      ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
+      ((LocalEngine) engine).save(snapshot);
+      engine.close();
+      engine = deploy();
+      ((LocalEngine) engine).restore(new ByteArrayInputStream(snapshot.toByteArray()));
+    }
+  }
+
+  private void advance(Feed feed, long watermark) {
+    watermarks.merge(feed, watermark, Math::max);
+    finalBefore =
+        scenario.feeds().stream()
+            .filter(other -> other.shape() != Source.Shape.TABLE)
+            .mapToLong(other -> watermarks.getOrDefault(other, Long.MIN_VALUE))
+            .min()
+            .orElseThrow();
+  }
+}

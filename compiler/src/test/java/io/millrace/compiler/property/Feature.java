@@ -1,0 +1,29 @@
+package io.millrace.compiler.property;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What a random query may use, beyond windows, aggregates and views over one stream. */
+enum Feature {
+  JOINS,
+  /** Relations, tables and lookups. */
+  RELATIONS,
+  SUBQUERIES,
+  /** Subqueries in FROM, and WITH. */
+  NESTING,
+  SET_OPERATORS,
+  /** Top-K, ranking and QUALIFY. */
+  RANKING,
+  /** OVER and LAG on a stream. */
+  ANALYTICS,
+  DIFFERENCE_USING,
+  /** Aggregates with DISTINCT or FILTER. */
+  SELECTIVE_AGGREGATES,
+  UNNEST,
+  /** Divisions that can fail, which the database would make NULL. */
+  FAILURES;
+
+  static Set<Feature> thatCannotFail() {
+    return EnumSet.complementOf(EnumSet.of(FAILURES));
+  }
+}

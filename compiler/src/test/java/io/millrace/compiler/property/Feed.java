@@ -1,0 +1,49 @@
+package io.millrace.compiler.property;
+
+import java.util.List;
+
+/** The inputs that a random program may declare. */
+enum Feed implements Source {
+  S(Shape.ARRIVING, "(ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE, g INT NOT NULL, n BIGINT)"),
+  U(Shape.ARRIVING, "(ts TIMESTAMP, k VARCHAR, v BIGINT, x DOUBLE, g INT, n INT NOT NULL)"),
+  RATES(Shape.RELATION, "(ts TIMESTAMP, k VARCHAR PRIMARY KEY, v INT, x DOUBLE)"),
+  MARKS(Shape.RELATION, "(ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE)"),
+  LABELS(Shape.TABLE, "(k VARCHAR PRIMARY KEY, v INT, x DOUBLE)"),
+  TAGS(Shape.TABLE, "(k VARCHAR, v INT, x DOUBLE)");
+
+  private final Shape shape;
+  private final String declaration;
+
+  Feed(Shape shape, String declaration) {
+    this.shape = shape;
+    this.declaration = declaration;
+  }
+
+  @Override
+  public Shape shape() {
+    return shape;
+  }
+
+  @Override
+  public List<Term> columns() {
+    return List.of(
+            Term.named("k", Kind.TEXT),
+            Term.named("v", Kind.INTEGER),
+            Term.named("x", Kind.REAL),
+            Term.named("g", Kind.INTEGER),
+            Term.named("n", Kind.INTEGER))
+        .subList(0, shape.isStream() ? 5 : 3);
+  }
+
+  /** Whether {@code k} is a primary key. */
+  boolean isKeyed() {
+    return this == RATES || this == LABELS;
+  }
+
+  String statement(long lateness) {
+    String time = shape == Shape.TABLE ? "" : " TIME BY ts";
+    String late = shape.isStream() && lateness > 0 ? " LATENESS " + Window.duration(lateness) : "";
+    String keyword = shape.isStream() ? "STREAM" : shape.name();
+    return "CREATE " + keyword + " " + name() + " " + declaration + time + late + ";";
+  }
+}

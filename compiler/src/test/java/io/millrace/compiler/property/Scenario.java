@@ -1,0 +1,62 @@
+package io.millrace.compiler.property;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.api.Ending;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A program, its input, and how it is run.
+ *
+ * @param queries the definitions whose output is compared
+ */
+record Scenario(
+    String text,
+    List<Definition> queries,
+    Set<Feed> feeds,
+    long lateness,
+    List<Arrival> arrivals,
+    boolean rewrites,
+    Ending ending) {
+
+  static Scenario draw(Choices choices, Set<Feature> features) {
+    RandomProgram program = new RandomProgram(choices, features);
+    choices.part("program", program::drawQuery);
+    long lateness = choices.of(0L, 2 * Window.SECOND, 0L, 9 * Window.SECOND);
+    Set<Feed> feeds = program.feeds();
+    return new Scenario(
+        feeds.stream().map(feed -> feed.statement(lateness) + "\n").collect(joining())
+            + program.statements(),
+        program.queries(),
+        feeds,
+        lateness,
+        choices.part("input", () -> new RandomInput(choices, lateness).draw(feeds)),
+        !choices.oneIn(3),
+        choices.of(Ending.DRAIN, Ending.AT_LAST_ROW));
+  }
+
+  Scenario withRewrites(boolean areOn) {
+    return new Scenario(text, queries, feeds, lateness, arrivals, areOn, ending);
+  }
+
+  /** The greatest time of any row, or 0 if none has a time. */
+  long lastTime() {
+    return arrivals.stream()
+        .mapToLong(arrival -> arrival.change().time())
+        .filter(time -> time != Change.BEFORE_TIME)
+        .max()
+        .orElse(0);
+  }
+
+  @Override
+  public String toString() {
+    return "millrace.seed=%d, rewrites %s%n%s%s%nend of input: %s"
+        .formatted(
+            Drawn.SEED,
+            rewrites ? "on" : "off",
+            text,
+            arrivals.stream().map(Arrival::toString).collect(joining("\n")),
+            ending);
+  }
+}
