@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** Runs the rewrites. */
 public final class Rewriter {
-  private static final List<Rule> SIMPLIFICATIONS =
+  static final List<Rule> SIMPLIFICATIONS =
       List.of(
           new FoldConstants(),
           new MergeFilters(),
