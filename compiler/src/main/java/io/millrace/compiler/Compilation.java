@@ -98,7 +98,11 @@ final class Compilation {
             bound.columns(),
             !Traits.grows(bound.plan()),
             generated.inputs().stream().map(StreamDefinition::name).toList(),
-            physical.needsOrder(),
+            physical.needsOrder()
+                ? QueryDefinition.Delivery.ORDERED
+                : QueryDefinition.Delivery.UNORDERED,
+            !Traits.grows(bound.plan()),
+            false,
             physical.hasTimeWindow(),
             bound.order(),
             generated.parameters(),

@@ -41,6 +41,7 @@ public final class CqlCompiler implements Compiler {
               new Manifest(
                   compilation.program.streams(),
                   compilation.queries.stream().map(Compilation.Query::definition).toList(),
+                  List.of(),
                   compilation.program.declarations(),
                   List.copyOf(compilation.diagnostics));
           return new CompiledProgram(manifest, classes, request.directory());

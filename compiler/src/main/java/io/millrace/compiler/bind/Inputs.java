@@ -12,6 +12,7 @@ import io.millrace.grammar.tree.Expression;
 import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.Statement;
 import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.program.Disorder;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.ColumnDefinition;
 import io.millrace.runtime.program.StreamDefinition.Kind;
@@ -52,7 +53,9 @@ final class Inputs {
         columns,
         timing,
         time,
+        null,
         lateness(input, timing),
+        Disorder.DEFAULT,
         refresh(input, kind),
         endpoint(input.from()));
   }

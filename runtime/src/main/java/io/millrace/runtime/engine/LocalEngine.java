@@ -16,6 +16,7 @@ import io.millrace.runtime.mapping.ObjectReader;
 import io.millrace.runtime.mapping.RowReader;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.Disorder;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.ColumnDefinition;
 import io.millrace.runtime.program.StreamDefinition.Timing;
@@ -104,7 +105,9 @@ public final class LocalEngine implements Engine {
         columns.stream().map(ColumnDefinition::plain).toList(),
         time == null ? Timing.NONE : Timing.EVENT,
         timeColumn,
+        null,
         time == null ? null : time.lateness().toNanos(),
+        Disorder.DEFAULT,
         0,
         null);
   }

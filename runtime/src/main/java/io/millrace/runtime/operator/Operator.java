@@ -78,6 +78,10 @@ public abstract class Operator {
   /** Told when all that was due after the end of input is done. */
   protected void ended() {}
 
+  protected String describeDeadline() {
+    return "the instant " + Ticks.toInstant(deadline);
+  }
+
   /** The number of expiries still to come. */
   public long deadlinesLeft() {
     return 0;

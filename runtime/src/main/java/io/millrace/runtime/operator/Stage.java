@@ -11,7 +11,9 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query's tree of operators, with one clock. Rows come in time order, and flow as far as they can
@@ -39,8 +41,12 @@ public abstract class Stage {
   /** The open instant. */
   public long now = Ticks.DAWN;
 
+  /** The time of the row in hand, which {@link #pushAhead} gives. */
+  public long rowTime;
+
   final List<Operator> operators = new ArrayList<>();
 
+  private final List<Operator> eager = new ArrayList<>();
   private final List<Object> parameters;
   private final List<Object> constants;
   private final Outlet outlet;
@@ -66,6 +72,36 @@ public abstract class Stage {
     closeBefore(time);
     now = time;
     accept(input, rows, slot, sign);
+  }
+
+  /**
+   * Takes a row that is not before the watermark, and that other rows may yet come before. The
+   * clock stays at the watermark.
+   */
+  public final void pushAhead(int input, long time, Rows rows, int slot) {
+    rowTime = time;
+    accept(input, rows, slot, 1);
+  }
+
+  /** Says that an operator is not to wait for the end of an instant. Inputs come first. */
+  public final void hasten(Operator operator) {
+    eager.add(operator);
+  }
+
+  /** Gives early results: closes the instant so far. Generated code calls it after each row. */
+  public final void flush() {
+    for (int i = 0; i < eager.size(); i++) {
+      eager.get(i).step(now);
+    }
+  }
+
+  /** What is due next, such as "the window ending 2024-03-01T09:05:00Z"; null if nothing is. */
+  public final @Nullable String due() {
+    return operators.stream()
+        .filter(operator -> operator.deadline() != NEVER && operator.deadline() != Ticks.DAWN)
+        .min(Comparator.comparingLong(Operator::deadline))
+        .map(Operator::describeDeadline)
+        .orElse(null);
   }
 
   /** Makes every instant before the watermark final. */

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A query, as the engine needs to know it.
  *
  * @param inputs the names of the streams, in the order in which the stage numbers them
- * @param needsOrder false if each row's results depend on that row and on tables alone
+ * @param keepsRows whether it is a relation, whose present rows can be kept; early results of a
+ *     stream are a changelog too, but they pile up for ever
+ * @param detectsAbsence whether it can give a row because no row came
  * @param hasTimeWindow whether time alone can change its result
  * @param order the part of its ORDER BY that its columns show
  * @param fingerprints one for each stateful operator
@@ -20,7 +22,9 @@ public record QueryDefinition(
     List<Column> columns,
     boolean isChangelog,
     List<String> inputs,
-    boolean needsOrder,
+    Delivery delivery,
+    boolean keepsRows,
+    boolean detectsAbsence,
     boolean hasTimeWindow,
     List<Ordering> order,
     List<Parameter> parameters,
@@ -28,6 +32,20 @@ public record QueryDefinition(
     String stageClass,
     List<String> fingerprints,
     @Nullable Endpoint into) {
+  /** How the stage is to be given the rows of its streams. */
+  public enum Delivery {
+    /** As they come, and no row is late: its results depend on each row and on tables alone. */
+    UNORDERED,
+    /** In time order, with watermarks. */
+    ORDERED,
+    /** As they come, unless they are late, by {@code pushAhead}; and with watermarks. */
+    AHEAD
+  }
+
+  /** Whether a row can be late for it. */
+  public boolean needsOrder() {
+    return delivery != Delivery.UNORDERED;
+  }
 
   /**
    * One use of a parameter.

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * An input: a stream, a relation or a table.
  *
  * @param timeColumn where the timing is {@link Timing#EVENT}
+ * @param timeExpression the text of a TIME BY that is no plain column; its value is then the last
+ *     column, which only its {@link Derivation} fills and * leaves out
  * @param lateness null if none was declared
  * @param refresh how often a table is read again; 0 for never
  */
@@ -21,12 +23,36 @@ public record StreamDefinition(
     List<ColumnDefinition> fields,
     Timing timing,
     int timeColumn,
+    @Nullable String timeExpression,
     @Nullable Long lateness,
+    Disorder disorder,
     long refresh,
     @Nullable Endpoint from) {
 
   /** The row's line in its file, or its number. It follows the declared columns. */
   public static final Column POSITION = Column.notNull("_position", Type.BIGINT);
+
+  /** Every rejection of an engine, with processing time. A program may declare the name anew. */
+  public static final StreamDefinition REJECTED_ROWS =
+      new StreamDefinition(
+          "rejected_rows",
+          Kind.STREAM,
+          Stream.of(
+                  Column.notNull("source", Type.VARCHAR),
+                  Column.notNull("position", Type.BIGINT),
+                  Column.of("query", Type.VARCHAR),
+                  Column.notNull("reason", Type.VARCHAR),
+                  Column.notNull("detail", Type.VARCHAR),
+                  Column.notNull("raw", Type.VARCHAR))
+              .map(ColumnDefinition::plain)
+              .toList(),
+          Timing.ARRIVAL,
+          -1,
+          null,
+          null,
+          Disorder.DEFAULT,
+          0,
+          null);
 
   public enum Kind {
     STREAM,
@@ -66,6 +92,7 @@ public record StreamDefinition(
 
   /** As a later program sees it, which is not to read its source again. */
   public StreamDefinition withoutEndpoint() {
-    return new StreamDefinition(name, kind, fields, timing, timeColumn, lateness, refresh, null);
+    return new StreamDefinition(
+        name, kind, fields, timing, timeColumn, timeExpression, lateness, disorder, refresh, null);
   }
 }

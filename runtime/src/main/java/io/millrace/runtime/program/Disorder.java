@@ -1,0 +1,25 @@
+package io.millrace.runtime.program;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a stream does about rows that are not in time order, beyond its lateness. Durations are
+ * ticks.
+ *
+ * @param producerColumn the column of PER, or -1
+ * @param idleAfter 0 if no producer is ever left out
+ * @param maxAhead null if none was declared
+ * @param maxJump 0 for no limit
+ */
+public record Disorder(
+    int producerColumn, long idleAfter, @Nullable Long maxAhead, long maxJump, OnLate onLate) {
+  public static final Disorder DEFAULT = new Disorder(-1, 0, null, 0, OnLate.REJECT);
+
+  public enum OnLate {
+    /** No clause: the sender is told. */
+    REJECT,
+    DROP,
+    ADJUST,
+    FAIL
+  }
+}
