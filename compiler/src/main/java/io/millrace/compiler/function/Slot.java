@@ -71,7 +71,7 @@ public record Slot(TypePattern pattern, Passing passing) {
       return name.equals("DECIMAL")
           ? new TypePattern.AnyDecimal(true)
           : new TypePattern.Exact(Type.simple(Type.Kind.valueOf(name)));
-    } else if (java instanceof AnnotatedTypeVariable) {
+    } else if (java instanceof AnnotatedTypeVariable || java.getType() == Object.class) {
       return new TypePattern.Generic(java.getType().getTypeName(), false);
     }
     List<TypePattern> members = JavaTypes.members(java).stream().map(Slot::pattern).toList();

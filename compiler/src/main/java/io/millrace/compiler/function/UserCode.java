@@ -1,6 +1,8 @@
 package io.millrace.compiler.function;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -8,26 +10,37 @@ import java.util.stream.Stream;
 public final class UserCode {
   private UserCode() {}
 
-  /** Takes {@code package.Class.method}. */
+  /** Takes {@code package.Class.method}. Leaves out overloads with types that SQL lacks. */
   public static Overloads function(String name, String target) {
     int dot = target.lastIndexOf('.');
     if (dot < 0) {
       throw new IllegalArgumentException(
           "name a class and its method, as in 'com.acme.Geo.distance'");
     }
-    List<Signature> signatures =
+    List<Method> methods =
         Library.methods(load(target.substring(0, dot))).stream()
             .filter(method -> method.getName().equals(target.substring(dot + 1)))
             .filter(
                 method ->
                     Modifier.isStatic(method.getModifiers())
                         && method.getReturnType() != void.class)
-            .map(method -> Signature.of(method, 0, true))
             .toList();
-    if (signatures.isEmpty()) {
+    if (methods.isEmpty()) {
       throw new IllegalArgumentException(target + " is no public static method with a result");
     }
-    signatures.forEach(Signature::result);
+    List<Signature> signatures = new ArrayList<>();
+    List<IllegalArgumentException> unusable = new ArrayList<>();
+    for (Method method : methods) {
+      try {
+        Slot.ofResult(method.getAnnotatedReturnType(), true);
+        signatures.add(Signature.of(method, 0, true));
+      } catch (IllegalArgumentException e) {
+        unusable.add(e);
+      }
+    }
+    if (signatures.isEmpty()) {
+      throw unusable.get(0);
+    }
     return new Overloads(name, signatures);
   }
 
