@@ -48,7 +48,7 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
     return needsOrder(plan);
   }
 
-  private static boolean needsOrder(Plan plan) {
+  static boolean needsOrder(Plan plan) {
     if (plan instanceof Join join) {
       return !join.isLookup()
           || !Traits.isStatic(join.right())

@@ -51,15 +51,20 @@ final class TimeBounds {
         ? join
         : new Entries(
             join.with(
-                window(join.left(), bounds.keepLeft), window(join.right(), bounds.keepRight)));
+                window(join.left(), bounds.keepLeft, join.right()),
+                window(join.right(), bounds.keepRight, join.left())));
   }
 
-  /** A row leaves as an instant closes, so it still meets the rows of that instant. */
-  private static Plan window(Plan stream, long ticks) {
-    Expr range = new Expr.Constant(Type.INTERVAL, Math.max(1, ticks));
-    return ticks == Ticks.NEVER || Traits.overruns(stream)
-        ? stream
-        : new RangeWindow(stream, new Extent(range, Extent.TICK));
+  /**
+   * A row leaves as an instant closes, so it still meets the rows that arrive in that instant. If
+   * the other side gives its own rows only as the instant closes, it must stay a tick longer.
+   */
+  private static Plan window(Plan stream, long ticks, Plan other) {
+    if (ticks == Ticks.NEVER || Traits.overruns(stream)) {
+      return stream;
+    }
+    long kept = Math.max(1, PhysicalQuery.needsOrder(other) ? ticks + 1 : ticks);
+    return new RangeWindow(stream, new Extent(new Expr.Constant(Type.INTERVAL, kept), Extent.TICK));
   }
 
   private void add(Expr conjunct) {

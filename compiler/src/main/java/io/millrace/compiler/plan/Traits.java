@@ -134,6 +134,8 @@ public final class Traits {
           || (value instanceof Expr.Ref ref && isTime(project.input(), ref.symbol()));
     } else if (plan instanceof Join join) {
       return join.isLookup() && isTime(join.left(), column);
+    } else if (plan instanceof ToStream report && report.isWhole()) {
+      return false;
     }
     return plan.inputs().stream().allMatch(input -> grows(input) && isTime(input, column));
   }
