@@ -7,6 +7,7 @@ import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.ToStream;
+import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Unnest;
 import io.millrace.compiler.plan.Watch;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
@@ -34,14 +35,17 @@ final class UseLookup implements Rule {
     } else if (plan instanceof Filter || plan instanceof Project || plan instanceof Unnest) {
       Plan input = stream(plan.inputs().get(0));
       return input == null ? null : plan.withInputs(List.of(input));
-    } else if (plan instanceof Join join) {
-      Plan left = join.keepsUnmatchedRight() ? null : stream(join.left());
-      if (left != null) {
-        return join.with(left, join.right()).asLookup();
-      }
-      Plan right = join.keepsUnmatchedLeft() ? null : stream(join.right());
-      return right == null ? null : join.with(join.left(), right).mirrored().asLookup();
+    } else if (plan instanceof Join join && !join.isLookup()) {
+      Plan lookup = lookup(join);
+      return lookup != null || join.mark() != null ? lookup : lookup(join.mirrored());
     }
     return null;
+  }
+
+  /** A slide can change the right side after the last input, while [NOW] still holds its rows. */
+  private static @Nullable Plan lookup(Join join) {
+    Plan left =
+        join.keepsUnmatchedRight() || Traits.overruns(join.right()) ? null : stream(join.left());
+    return left == null ? null : join.with(left, join.right()).asLookup();
   }
 }
