@@ -23,7 +23,7 @@ import org.junit.jupiter.api.DynamicTest;
 
 /**
  * A file of queries and their plans. A case is a line {@code # title}, a query, a line {@code --},
- * and what the test must make of that query.
+ * and what the test must make of that query, or its error.
  */
 public final class PlanScript {
   private static final String INPUTS =
@@ -47,7 +47,7 @@ public final class PlanScript {
               return dynamicTest(
                   name + ": " + titled[0],
                   () ->
-                      assertThat(show.apply(bind(parts[0])).strip())
+                      assertThat(outcome(parts[0], show).strip())
                           .as("%s: %s", name, titled[0])
                           .isEqualTo(parts[1].strip()));
             });
@@ -61,11 +61,12 @@ public final class PlanScript {
     }
   }
 
-  private static BoundQuery bind(String query) {
+  private static String outcome(String query, Function<BoundQuery, String> show) {
     BoundProgram program =
         BoundProgram.of(Compiler.Request.of(INPUTS + query, "plan", Path.of("")));
-    assertThat(program.errors()).isEmpty();
-    return program.queries().get(0);
+    return program.errors().isEmpty()
+        ? show.apply(program.queries().get(0))
+        : "error: " + program.errors().get(0).getMessage();
   }
 
   /** One operator a line. Only the inputs of an operator that has several are indented. */

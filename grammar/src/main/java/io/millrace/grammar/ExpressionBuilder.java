@@ -17,11 +17,16 @@ import io.millrace.grammar.tree.TextException;
 import io.millrace.grammar.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the syntax tree of an expression. */
 final class ExpressionBuilder extends CqlBaseVisitor<Expression> {
+  /** Operators become calls under these names, which quotes would otherwise let a text spell. */
+  private static final Pattern OPERATOR =
+      Pattern.compile("and|or|not|in|between|is .*|[-+*/%<>=|]+");
+
   private final QueryBuilder queries;
 
   ExpressionBuilder(QueryBuilder queries) {
@@ -263,6 +268,10 @@ final class ExpressionBuilder extends CqlBaseVisitor<Expression> {
   }
 
   Call call(CqlParser.CallContext context) {
+    Name name = name(context.getStart());
+    if (OPERATOR.matcher(name.lowerCase()).matches()) {
+      throw new TextException(name.span(), "`" + name + "` is an operator, not a function");
+    }
     Modifiers modifiers =
         new Modifiers(
             has(context, "*"),
@@ -271,7 +280,7 @@ final class ExpressionBuilder extends CqlBaseVisitor<Expression> {
             false,
             null,
             null);
-    return new Call(span(context), name(context.getStart()), all(context.expression()), modifiers);
+    return new Call(span(context), name, all(context.expression()), modifiers);
   }
 
   @Override

@@ -84,6 +84,7 @@ final class AggregateBinder {
     Expr filter =
         modifiers.filter() == null ? Expr.Constant.TRUE : binder.condition(modifiers.filter());
     List<Expr> arguments = new ArrayList<>(binder.bind(call.arguments()));
+    checkOwn(call, arguments, binder.scope);
     if (counts) {
       return count(
           arguments.stream().map(coercions::settle).toList(),
@@ -100,6 +101,19 @@ final class AggregateBinder {
         resolved.arguments().stream().map(argument -> guarded(argument, filter)).toList();
     return new Bound(
         new Accumulators.Resolved(guarded, resolved.ways()), modifiers.distinct(), filter);
+  }
+
+  /** SQL gives an aggregate of outer columns alone to the outer query, which few readers expect. */
+  private static void checkOwn(Expression.Call call, List<Expr> arguments, Scope scope) {
+    List<Symbol> read =
+        arguments.stream().flatMap(argument -> argument.symbols().stream()).toList();
+    if (call.modifiers().over() == null
+        && !read.isEmpty()
+        && read.stream().allMatch(scope::isOuter)) {
+      throw new TextException(
+          call.span(),
+          "this aggregate reads only columns of an outer query; compute it in that query");
+    }
   }
 
   /** An argument does not fail on a row that the filter leaves out. */

@@ -8,11 +8,15 @@ import io.millrace.grammar.tree.QueryExpression;
 import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.TextException;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the binding of one query shares, with the time zone and the WITH names of the text in hand.
@@ -24,11 +28,12 @@ final class Context {
   private static final int MAX_TERMS = 500_000;
 
   /** A query of a WITH, and what it sees. */
-  record With(QueryExpression.NamedQuery query, Context context) {}
+  record With(QueryExpression.NamedQuery query, Context context, @Nullable Scope outer) {}
 
   private static final class Progress {
     final Deque<Catalog.Entry> expanding = new ArrayDeque<>();
     final Map<Expr, Symbol> lets = new HashMap<>();
+    final Set<With> bound = Collections.newSetFromMap(new IdentityHashMap<>());
     int sources;
     int terms;
   }
@@ -56,10 +61,15 @@ final class Context {
     this.progress = progress;
   }
 
-  Context with(QueryExpression.NamedQuery query) {
+  Context with(With with) {
     Map<String, With> more = new HashMap<>(withs);
-    more.put(query.name().lowerCase(), new With(query, this));
+    more.put(with.query().name().lowerCase(), with);
     return new Context(catalog, symbols, coercions, more, progress);
+  }
+
+  /** Returns whether this is the first time. */
+  boolean noteBinding(With with) {
+    return progress.bound.add(with);
   }
 
   /** Binds the body of a view or a function, which sees nothing of the place that uses it. */

@@ -179,8 +179,10 @@ final class Decorrelation {
   private Pulled filtered(Pulled rows, Expr condition) {
     List<Expr> pulled = new ArrayList<>(rows.conditions());
     List<Expr> kept = new ArrayList<>();
-    Form.conjuncts(condition)
-        .forEach(conjunct -> (isCorrelated(conjunct) ? pulled : kept).add(conjunct));
+    for (Expr conjunct : Form.conjuncts(condition)) {
+      boolean mayBeGuarded = conjunct.canFail() && !pulled.isEmpty();
+      (isCorrelated(conjunct) || mayBeGuarded ? pulled : kept).add(conjunct);
+    }
     return new Pulled(Filter.of(rows.plan(), kept), pulled);
   }
 
@@ -237,7 +239,12 @@ final class Decorrelation {
   }
 
   /** A stream that has met the domain is a stream no longer. */
-  private static Plan rejoin(Join join, Plan left, Plan right, Expr condition) {
+  private Plan rejoin(Join join, Plan left, Plan right, Expr condition) {
+    if (join.isLookup() && !Traits.isStatic(join.right()) && !Traits.grows(left)) {
+      throw new TextException(
+          span,
+          "FOR SYSTEM_TIME cannot read the columns of an outer query here; move the condition to WHERE");
+    }
     return new Join(
         left,
         right,

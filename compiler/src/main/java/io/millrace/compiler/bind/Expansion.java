@@ -2,17 +2,18 @@ package io.millrace.compiler.bind;
 
 import io.millrace.api.Column;
 import io.millrace.api.Type;
-import io.millrace.compiler.function.Overloads;
 import io.millrace.compiler.plan.Call;
 import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.Routine;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Unnest;
 import io.millrace.grammar.tree.Expression;
 import io.millrace.grammar.tree.From;
 import io.millrace.grammar.tree.From.Join.Kind;
 import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.function.Intrinsics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,13 +100,30 @@ final class Expansion {
     Expr value = binder.value(isUnnest ? call.arguments().get(0) : call);
     Type type = value.type();
     if (type.kind() == Type.Kind.MAP) {
-      Call entries = (Call) Overloads.intrinsic("entries").call(List.of(value), context.coercions);
-      return new Call(
-          entries.routine().giving(Type.array(Type.row(type.members()))), entries.operands());
+      return entries(value);
     } else if (type.kind() != Type.Kind.ARRAY) {
       throw new TextException(
           call.span(), "only an ARRAY or a MAP gives rows, and this is " + type);
     }
     return value;
+  }
+
+  /** No Java signature spells an ARRAY of ROWs, so the call is put together here. */
+  private Expr entries(Expr map) {
+    try {
+      Routine routine =
+          new Routine(
+              "entries",
+              Intrinsics.class.getMethod("entries", Map.class),
+              List.of(new Routine.Passing(Routine.Mode.CARRIER, Map.class, false)),
+              new Routine.Passing(Routine.Mode.CARRIER, List.class, false),
+              Type.array(Type.row(map.type().members())),
+              false,
+              false,
+              context.coercions.zone());
+      return new Call(routine, List.of(map));
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

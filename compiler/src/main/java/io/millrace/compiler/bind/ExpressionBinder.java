@@ -91,6 +91,11 @@ final class ExpressionBinder {
     return value;
   }
 
+  /** Takes over the items that another clause has bound, so that their subqueries are the same. */
+  void shareItems(ExpressionBinder other) {
+    aliased.putAll(other.aliased);
+  }
+
   /** The result may still be {@link Expr.Untyped}. */
   Expr bind(Expression term) {
     context.countTerm(term.span());

@@ -113,11 +113,7 @@ final class FromBinder {
       source =
           new QueryBinder(context).bind(((From.Derived) item.source()).query(), outer).sorted();
     } else if (with != null) {
-      source =
-          renamed(
-              new QueryBinder(with.context()).bind(with.query().query(), null).sorted(),
-              with.query().columns(),
-              null);
+      source = QueryBinder.named(with);
     } else {
       source = declared(name);
     }
@@ -140,7 +136,9 @@ final class FromBinder {
               new Watch(
                   isStream ? source.plan() : new Net(source.plan(), false), Extent.UNBOUNDED));
     }
-    return isStream ? Windows.timed(source, context.symbols) : source;
+    // Joined with the outer rows, a correlated source's rows no longer come at their own times.
+    boolean isCorrelated = outer != null && !Traits.freeSymbols(source.plan()).isEmpty();
+    return isStream && !isCorrelated ? Windows.timed(source, context.symbols) : source;
   }
 
   /** A stream, a relation, a table, a view or a query. */
@@ -218,6 +216,11 @@ final class FromBinder {
             step.span(), "in the ON of an outer join, a subquery can read one side only");
       }
       sides.set(side, step.attach(sides.get(side)));
+      if (asOf != null && !Traits.grows(sides.get(0))) {
+        throw new TextException(
+            step.span(),
+            "in the ON of a lookup, a subquery on the stream's row can read only tables");
+      }
     }
     Relation joined = new Relation(builder.join(sides.get(0), sides.get(1), condition), fields);
     return joined.with(Project.of(joined.plan(), joined.symbols()));

@@ -3,6 +3,7 @@ package io.millrace.compiler.bind;
 import io.millrace.compiler.plan.Begin;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.SetOperation;
@@ -56,13 +57,31 @@ final class QueryBinder {
     } else if (query instanceof QueryExpression.ToStream toStream) {
       return toStream(toStream, outer);
     }
-    QueryExpression.With with = (QueryExpression.With) query;
+    return with((QueryExpression.With) query, outer);
+  }
+
+  /** A definition is bound where it is used. One that is never used is bound for its mistakes. */
+  private Relation with(QueryExpression.With with, @Nullable Scope outer) {
     Types.checkUnique(with.definitions().stream().map(QueryExpression.NamedQuery::name).toList());
     Context inner = context;
+    List<Context.With> definitions = new ArrayList<>();
     for (QueryExpression.NamedQuery definition : with.definitions()) {
-      inner = inner.with(definition);
+      definitions.add(new Context.With(definition, inner, outer));
+      inner = inner.with(definitions.get(definitions.size() - 1));
     }
-    return new QueryBinder(inner).bind(with.query(), outer);
+    Relation relation = new QueryBinder(inner).bind(with.query(), outer);
+    for (Context.With definition : definitions) {
+      if (context.noteBinding(definition)) {
+        named(definition);
+      }
+    }
+    return relation;
+  }
+
+  static Relation named(Context.With with) {
+    with.context().noteBinding(with);
+    Relation relation = new QueryBinder(with.context()).bind(with.query().query(), with.outer());
+    return FromBinder.renamed(relation.sorted(), with.query().columns(), null);
   }
 
   private static QueryExpression.Select asSelect(QueryExpression query) {
@@ -87,7 +106,7 @@ final class QueryBinder {
       }
       Plan plan =
           operator == StreamOperator.AT_END ? Watch.removeAll(relation.plan()) : relation.plan();
-      return relation.with(new ToStream(plan, operator, List.of()));
+      return relation.with(watched(new ToStream(plan, operator, List.of())));
     }
     Scope scope = new Scope(relation.fields(), null);
     Set<Symbol> keys = new LinkedHashSet<>();
@@ -102,7 +121,15 @@ final class QueryBinder {
     if (!keys.isEmpty() && relation.order().isEmpty()) {
       plan = Arrival.inOrder(plan, relation.shown());
     }
-    return new Relation(new ToStream(plan, operator, List.copyOf(keys)), relation.fields());
+    return new Relation(
+        watched(new ToStream(plan, operator, List.copyOf(keys))), relation.fields());
+  }
+
+  /**
+   * The watches below a stream operator end there, so a query that reads its rows needs another.
+   */
+  private static Plan watched(ToStream stream) {
+    return new Watch(stream, Extent.UNBOUNDED);
   }
 
   private Relation setOperation(QueryExpression.SetOperation operation, @Nullable Scope outer) {

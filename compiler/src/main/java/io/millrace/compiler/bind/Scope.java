@@ -1,5 +1,6 @@
 package io.millrace.compiler.bind;
 
+import io.millrace.compiler.plan.Symbol;
 import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.Spelling;
 import io.millrace.grammar.tree.TextException;
@@ -45,6 +46,12 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
   List<Field> of(Name source) {
     List<Field> own = fields.stream().filter(field -> isFrom(field, source)).toList();
     return !own.isEmpty() || outer == null ? own : outer.of(source);
+  }
+
+  boolean isOuter(Symbol symbol) {
+    return outer != null
+        && (outer.fields.stream().anyMatch(field -> field.symbol().equals(symbol))
+            || outer.isOuter(symbol));
   }
 
   List<String> sources() {

@@ -57,14 +57,16 @@ final class SelectBinder {
               .filter(plan, select.where());
     }
     Aggregates groups = new Aggregates(context, from, scope);
-    groupBy(scope, groups);
+    ExpressionBinder grouping = groupBy(scope, groups);
     ExpressionBinder having =
         new ExpressionBinder(context, scope, new Clause("HAVING", groups, null, select.items()));
+    having.shareItems(grouping);
     Expr kept = select.having() == null ? Expr.Constant.TRUE : having.condition(select.having());
     Analytics analytics = new Analytics(context, from, select.windows());
     ExpressionBinder binder =
         new ExpressionBinder(
             context, scope, new Clause("SELECT", groups, analytics, select.items()));
+    binder.shareItems(grouping);
     List<Output> outputs =
         select.items().stream().flatMap(item -> outputs(item, binder).stream()).toList();
     Expr qualifies =
@@ -86,7 +88,7 @@ final class SelectBinder {
     return result;
   }
 
-  private void groupBy(Scope scope, Aggregates groups) {
+  private ExpressionBinder groupBy(Scope scope, Aggregates groups) {
     ExpressionBinder binder =
         new ExpressionBinder(context, scope, new Clause("GROUP BY", null, null, select.items()));
     for (Expression term : select.groupBy()) {
@@ -99,9 +101,10 @@ final class SelectBinder {
         throw new TextException(
             term.span(), "a position cannot be counted past *; name the column");
       }
-      groups.groupBy(binder.value(key), binder.steps);
+      groups.groupBy(position < 0 ? binder.value(key) : binder.item(key), binder.steps);
       binder.steps.clear();
     }
+    return binder;
   }
 
   /** The position that a whole number stands for, from 0; -1 for any other term. */

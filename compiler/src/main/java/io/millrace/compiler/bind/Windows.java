@@ -79,6 +79,10 @@ final class Windows {
           new Watch(feed(stream.plan(), extent), window.isNow() ? Extent.UNBOUNDED : extent);
       return extent.equals(Extent.UNBOUNDED) ? watched : new RangeWindow(watched, extent);
     }
+    if (window.rows().unit() != null) {
+      throw new TextException(
+          window.rows().span(), "ROWS takes a number of rows; for a length of time, write RANGE");
+    }
     Columns columns = new Columns(context.symbols, stream.plan().outputs());
     List<Symbol> partition = columns.of(keys).stream().distinct().toList();
     Plan input = columns.addTo(feed(Arrival.inOrder(stream.plan(), stream.shown()), extent));

@@ -51,9 +51,4 @@ public record Routine(
     List<Passing> arguments = parameters.stream().filter(Passing::isArgument).toList();
     return arguments.get(Math.min(index, arguments.size() - 1));
   }
-
-  /** For a method whose signature cannot spell the type of its result. */
-  public Routine giving(Type other) {
-    return new Routine(name, method, parameters, result, other, canFail, isUsers, zone);
-  }
 }

@@ -100,7 +100,7 @@ source
     : identifier                                                                  #namedSource
     | '(' query ')'                                                               #subquerySource
     | '(' relation ')'                                                            #joinSource
-    | 'LATERAL'? (call | 'TABLE' '(' call ')') ('WITH' 'ORDINALITY')?             #functionSource
+    | 'LATERAL'? ('TABLE' '(' call ')' | call) ('WITH' 'ORDINALITY')?             #functionSource
     ;
 
 window : '[' windowClause+ ']' ;
