@@ -175,8 +175,12 @@ final class RandomFrom {
   private From nested(int depth) {
     if (program.choices.oneIn(3)) {
       Definition inner = program.definition(depth);
+      String text = "(" + inner.body().cql() + ")";
+      if (inner.body().cql().startsWith(inner.operator().name()) && program.choices.oneIn(3)) {
+        return read(inner, Window.UNBOUNDED, text);
+      }
       return inner.shape().isStream()
-          ? windowed(inner, "(" + inner.body().cql() + ")")
+          ? windowed(inner, text)
           : From.item(Sql.of("(%s)", inner.body()), program.name("t"), inner.columns());
     }
     Relation inner = program.relations.draw(depth);

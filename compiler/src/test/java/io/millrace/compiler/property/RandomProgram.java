@@ -68,8 +68,10 @@ final class RandomProgram {
           if (choices.oneIn(6)) {
             return streams.draw(depth);
           }
-          Relation relation = relations.draw(depth);
-          Definition.Operator operator = choices.of(OPERATORS);
+          boolean looksUp = tries(Feature.JOINS, 8);
+          Relation relation = looksUp ? relations.fromNow(depth) : relations.draw(depth);
+          Definition.Operator operator =
+              looksUp ? Definition.Operator.RSTREAM : choices.of(OPERATORS);
           if (operator == Definition.Operator.CHANGELOG) {
             return define(relation.columns(), Source.Shape.RELATION, operator, relation.sql());
           }

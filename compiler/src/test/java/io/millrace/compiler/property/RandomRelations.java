@@ -35,6 +35,17 @@ final class RandomRelations {
         });
   }
 
+  /** A SELECT over a join with [NOW], which under RSTREAM is often a lookup. */
+  Relation fromNow(int depth) {
+    RandomFrom from = program.from;
+    Feed stream = from.stream();
+    From now = from.read(stream, Window.NOW, stream.name() + " [NOW]");
+    return select(
+        from.on(now, program.choices.of(" JOIN", " LEFT JOIN"), from.item(depth)),
+        depth,
+        List.of());
+  }
+
   /** A SELECT that starts from an item. If kinds are given, its columns have those. */
   private Relation select(From first, int depth, List<Kind> kinds) {
     Choices choices = program.choices;

@@ -75,7 +75,7 @@ final class RandomStreams {
     return program.choices.part(
         "source",
         () -> {
-          if (depth == 0 || !program.choices.oneIn(3)) {
+          if (depth == 0 || !program.choices.oneIn(2)) {
             return program.from.stream();
           }
           Definition view = program.drawView(depth - 1);
