@@ -37,10 +37,13 @@ final class Arrival {
     if (ordered != null) {
       return ordered;
     }
+    return new Sort(Traits.grows(plan) ? plan : new Net(plan, false), SortKey.ascending(tieBreakers(plan, columns)));
+  }
+
+  /** Every column, these first, so that an order does not depend on which columns are pruned. */
+  static List<Symbol> tieBreakers(Plan plan, List<Symbol> columns) {
     List<Symbol> outputs = plan.outputs();
-    List<Symbol> keys =
-        Symbols.concat(columns.stream().filter(Set.copyOf(outputs)::contains).toList(), outputs);
-    return new Sort(Traits.grows(plan) ? plan : new Net(plan, false), SortKey.ascending(keys));
+    return Symbols.concat(columns.stream().filter(Set.copyOf(outputs)::contains).toList(), outputs);
   }
 
   /** Null if the rows have no order. */

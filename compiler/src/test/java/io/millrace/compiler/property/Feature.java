@@ -21,9 +21,11 @@ enum Feature {
   SELECTIVE_AGGREGATES,
   UNNEST,
   /** Divisions that can fail, which the database would make NULL. */
-  FAILURES;
+  FAILURES,
+/** ROW_NUMBER over peers that differ, which the database numbers in its own way. */
+TIES;
 
-  static Set<Feature> thatCannotFail() {
-    return EnumSet.complementOf(EnumSet.of(FAILURES));
-  }
+static Set<Feature> sharedWithDatabase() {
+return EnumSet.complementOf(EnumSet.of(FAILURES, TIES));
+}
 }

@@ -35,11 +35,11 @@ class RandomQueryTest {
 
   @Provide
   Arbitrary<Scenario> relational() {
-    return Drawn.by(choices -> Scenario.draw(choices, Feature.thatCannotFail()));
+    return Drawn.by(choices -> Scenario.draw(choices, Feature.sharedWithDatabase()));
   }
 
   @Property(seed = "4")
-  void rewritesKeepTheResultsOfQueriesThatFail(@ForAll("failing") Scenario scenario)
+  void rewritesChangeNoResult(@ForAll("anything") Scenario scenario)
       throws IOException {
     EngineRun plain = EngineRun.play(scenario.withRewrites(false));
     EngineRun rewritten = EngineRun.play(scenario.withRewrites(true));
@@ -60,7 +60,7 @@ class RandomQueryTest {
   }
 
   @Provide
-  Arbitrary<Scenario> failing() {
+  Arbitrary<Scenario> anything() {
     return Drawn.by(choices -> Scenario.draw(choices, EnumSet.allOf(Feature.class)));
   }
 

@@ -235,12 +235,12 @@ final class RandomRelations {
     return new Relation(sql, columns, false);
   }
 
-  /** ROW_NUMBER orders by every output too, so that only equal rows tie. */
+  /** For the database, ROW_NUMBER orders by every column too, so that only equal rows tie. */
   private Relation ranked(List<Term> outputs, Sql source, List<Term> scope) {
     Choices choices = program.choices;
     String function = choices.of("RANK", "DENSE_RANK", "ROW_NUMBER");
     List<Sql> order = new ArrayList<>(List.of(order(scope)));
-    if (function.equals("ROW_NUMBER")) {
+    if (function.equals("ROW_NUMBER") && !program.has(Feature.TIES)) {
       scope.forEach(column -> order.add(Sql.of("%s NULLS LAST", column.sql())));
     }
     Sql rank =
