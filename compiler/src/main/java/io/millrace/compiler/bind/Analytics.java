@@ -110,8 +110,9 @@ final class Analytics {
           List<Symbol> keys = columns.of(operands);
           List<SortKey> order = sortKeys(over.orderBy(), keys.subList(split, keys.size()));
           List<Symbol> partition = keys.subList(0, split).stream().distinct().toList();
-          List<Symbol> ties = measure == Measure.ROW_NUMBER ? Arrival.tieBreakers(plan, from.shown()) : List.of();
-return new Ranking(columns.addTo(plan), partition, order, ties, measure, null, rank);
+          List<Symbol> ties =
+              measure == Measure.ROW_NUMBER ? Arrival.tieBreakers(plan, from.shown()) : List.of();
+          return new Ranking(columns.addTo(plan), partition, order, ties, measure, null, rank);
         };
     binder.steps.add(new Step(call.span(), keys(over, binder), builder));
     return rank.ref();

@@ -37,7 +37,9 @@ final class Arrival {
     if (ordered != null) {
       return ordered;
     }
-    return new Sort(Traits.grows(plan) ? plan : new Net(plan, false), SortKey.ascending(tieBreakers(plan, columns)));
+    return new Sort(
+        Traits.grows(plan) ? plan : new Net(plan, false),
+        SortKey.ascending(tieBreakers(plan, columns)));
   }
 
   /** Every column, these first, so that an order does not depend on which columns are pruned. */

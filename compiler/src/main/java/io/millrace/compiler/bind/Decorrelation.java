@@ -223,7 +223,7 @@ final class Decorrelation {
           "a FULL JOIN cannot read the columns of an outer query; move the condition to WHERE");
     }
     Pulled left = pull(join.left());
-    Pulled right = pull(join.right());
+    Pulled right = apart(pull(join.right()), left.plan());
     Expr condition = Form.and(List.of(Form.and(right.conditions()), join.condition()));
     if (join.isInner()) {
       return filtered(
@@ -236,6 +236,25 @@ final class Decorrelation {
     Keyed keyed = keyed(left);
     return keyed.as(
         rejoin(join, keyed.plan(), right.plan(), condition.substitute(keyed.standIns())));
+  }
+
+  /** A domain repeats the plan beside it, so both can have pulled up the same column. */
+  private Pulled apart(Pulled rows, Plan other) {
+    Map<Symbol, Expr> assignments = Project.identity(rows.plan().outputs());
+    Map<Symbol, Expr> renamed = new LinkedHashMap<>();
+    for (Symbol column : rows.reads()) {
+      if (other.outputs().contains(column)) {
+        Symbol copy = symbols.create(column.name(), column.ref());
+        assignments.remove(column);
+        assignments.put(copy, column.ref());
+        renamed.put(column, copy.ref());
+      }
+    }
+    return renamed.isEmpty()
+        ? rows
+        : new Pulled(
+            new Project(rows.plan(), assignments),
+            Form.conjuncts(Form.and(rows.conditions()).substitute(renamed)));
   }
 
   /** A stream that has met the domain is a stream no longer. */

@@ -3,6 +3,8 @@ package io.millrace.compiler.bind;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.compiler.PlanScript;
+import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.rewrite.Rewriter;
 import java.util.stream.Stream;
@@ -19,6 +21,13 @@ class BindingTest {
 
   private static String show(BoundQuery query) {
     assertThat(Traits.freeSymbols(query.plan())).isEmpty();
+    for (Plan part : query.plan().all()) {
+      if (part instanceof Join join) {
+        assertThat(join.left().outputs())
+            .as("the sides of a join share no symbol")
+            .noneMatch(join.right().outputs()::contains);
+      }
+    }
     return PlanScript.text(Rewriter.rewrite(query.plan(), query.outputs(), query.symbols()));
   }
 }

@@ -9,6 +9,8 @@ enum Feature {
   /** Relations, tables and lookups. */
   RELATIONS,
   SUBQUERIES,
+  /** A subquery in every WHERE that has room for one. */
+  MANY_SUBQUERIES,
   /** Subqueries in FROM, and WITH. */
   NESTING,
   SET_OPERATORS,
@@ -22,10 +24,10 @@ enum Feature {
   UNNEST,
   /** Divisions that can fail, which the database would make NULL. */
   FAILURES,
-/** ROW_NUMBER over peers that differ, which the database numbers in its own way. */
-TIES;
+  /** ROW_NUMBER over peers that differ, which the database numbers in its own way. */
+  TIES;
 
-static Set<Feature> sharedWithDatabase() {
-return EnumSet.complementOf(EnumSet.of(FAILURES, TIES));
-}
+  static Set<Feature> sharedWithDatabase() {
+    return EnumSet.complementOf(EnumSet.of(MANY_SUBQUERIES, FAILURES, TIES));
+  }
 }

@@ -38,9 +38,19 @@ class RandomQueryTest {
     return Drawn.by(choices -> Scenario.draw(choices, Feature.sharedWithDatabase()));
   }
 
+  @Property(seed = "5", tries = 100)
+  void nestedSubqueries(@ForAll("nested") Scenario scenario) throws Exception {
+    check(scenario);
+  }
+
+  @Provide
+  Arbitrary<Scenario> nested() {
+    return Drawn.by(
+        choices -> Scenario.draw(choices, EnumSet.of(Feature.SUBQUERIES, Feature.MANY_SUBQUERIES)));
+  }
+
   @Property(seed = "4")
-  void rewritesChangeNoResult(@ForAll("anything") Scenario scenario)
-      throws IOException {
+  void rewritesChangeNoResult(@ForAll("anything") Scenario scenario) throws IOException {
     EngineRun plain = EngineRun.play(scenario.withRewrites(false));
     EngineRun rewritten = EngineRun.play(scenario.withRewrites(true));
     plain.outputs.forEach(
@@ -61,7 +71,9 @@ class RandomQueryTest {
 
   @Provide
   Arbitrary<Scenario> anything() {
-    return Drawn.by(choices -> Scenario.draw(choices, EnumSet.allOf(Feature.class)));
+    return Drawn.by(
+        choices ->
+            Scenario.draw(choices, EnumSet.complementOf(EnumSet.of(Feature.MANY_SUBQUERIES))));
   }
 
   static void check(Scenario scenario) throws IOException, SQLException {

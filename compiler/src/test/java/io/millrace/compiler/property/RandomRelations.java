@@ -73,7 +73,8 @@ final class RandomRelations {
         .ifPresent(conditions::add);
     if (depth > 0 && program.has(Feature.SUBQUERIES)) {
       choices
-          .optional(5, () -> program.subqueries.condition(scope, depth - 1))
+          .optional(
+              program.subqueries.rarity(), () -> program.subqueries.condition(scope, depth - 1))
           .ifPresent(conditions::add);
     }
     return Sql.clause("WHERE", " AND ", conditions);

@@ -14,6 +14,11 @@ final class RandomSubqueries {
     this.program = program;
   }
 
+  /** One WHERE in so many has a subquery. */
+  int rarity() {
+    return program.has(Feature.MANY_SUBQUERIES) ? 1 : 5;
+  }
+
   Sql condition(List<Term> outer, int depth) {
     Choices choices = program.choices;
     Sql test = choices.part("test", () -> test(outer, depth));
@@ -170,7 +175,7 @@ final class RandomSubqueries {
     }
     if (depth > 0) {
       choices
-          .optional(6, () -> condition(Term.concat(item.scope(), outer), depth - 1))
+          .optional(rarity(), () -> condition(Term.concat(item.scope(), outer), depth - 1))
           .ifPresent(conditions::add);
     }
     Sql sql = Sql.of("%s%s", item.sql(), Sql.clause("WHERE", " AND ", conditions));
