@@ -26,6 +26,12 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
 
   private long emptyRecords;
 
+  /**
+   * The cells up to the last that has had a value in a record of a right width; 0 before there is
+   * one. Spreadsheets leave out the separators of empty columns after it.
+   */
+  private int usedCells;
+
   CsvRows(Text text, Header header, Cells cells) {
     this.text = text;
     this.header = header;
@@ -78,6 +84,7 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
   }
 
   private @Nullable String parse(int length) throws IOException {
+    cells.clear();
     String fault = records.parse(length, text.line() >= spanFrom);
     if (fault != null) {
       spanFrom = Math.max(spanFrom, text.line() + records.lines() - 1);
@@ -102,7 +109,7 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
   }
 
   private @Nullable String widthFault() {
-    if (records.count() < header.fewest()) {
+    if (records.count() < header.fewest() && (usedCells == 0 || records.count() < usedCells)) {
       return "the record has " + records.count() + " of its " + header.fewest() + " cells";
     }
     if (records.filled() > header.most()) {
@@ -110,6 +117,7 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
           .formatted(
               records.filled(), header.most(), quote(String.valueOf(header.dialect().delimiter())));
     }
+    usedCells = Math.max(usedCells, records.filled());
     return null;
   }
 }

@@ -53,6 +53,12 @@ class CsvInputTest {
         .containsExactly("2: 1|null", "3: null| ", "4: 2|", "5: 3|a,\"\n\nb", "8: 4|5\"");
   }
 
+  @Test
+  void aRecordMayLeaveOutLastCellsOnlyWhileTheyHaveHadNoValue() throws IOException {
+    assertThat(read("n,s,note\n1,,\n0,too,many,cells\n2\n3,c,\n4\n5,e\n", FIELDS).rows)
+        .containsExactly("2: 1|null", "4: 2|null", "5: 3|c", "7: 5|e");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
