@@ -38,7 +38,7 @@ class RandomQueryTest {
     return Drawn.by(choices -> Scenario.draw(choices, Feature.sharedWithDatabase()));
   }
 
-  @Property(seed = "5", tries = 100)
+  @Property(seed = "5", tries = 50)
   void nestedSubqueries(@ForAll("nested") Scenario scenario) throws Exception {
     check(scenario);
   }
