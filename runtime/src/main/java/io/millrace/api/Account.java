@@ -1,14 +1,34 @@
 package io.millrace.api;
 
 import java.util.List;
+import java.util.stream.Stream;
 
-/** What became of a deployment's rows. */
-public record Account(List<StreamCounts> streams, List<QueryCounts> queries) {
-  /** The rows of one stream: read = used + malformed + late. */
-  public record StreamCounts(String name, long used, long malformed, long late) {
+/**
+ * What became of a deployment's rows.
+ *
+ * @param streams its inputs
+ * @param views its views that have a time of their own, whose rows its inputs have counted already
+ */
+public record Account(
+    List<StreamCounts> streams, List<StreamCounts> views, List<QueryCounts> queries) {
+  /**
+   * The rows of one stream: read = used + malformed + late + ahead + dropped.
+   *
+   * @param late late rows, except under {@code ON LATE DROP} or {@code ADJUST}
+   * @param ahead rows that {@code MAX AHEAD} or {@code MAX JUMP} kept out
+   * @param dropped late rows under {@code ON LATE DROP}
+   * @param adjusted those of the used rows that {@code ON LATE ADJUST} gave a new time
+   */
+  public record StreamCounts(
+      String name, long used, long malformed, long late, long ahead, long dropped, long adjusted) {
     /** Every row that came in. */
     public long read() {
-      return used + malformed + late;
+      return used + rejected() + dropped;
+    }
+
+    /** The rows that were neither used, nor dropped as declared. */
+    public long rejected() {
+      return malformed + late + ahead;
     }
   }
 
@@ -20,9 +40,9 @@ public record Account(List<StreamCounts> streams, List<QueryCounts> queries) {
    */
   public record QueryCounts(String name, long written, long failed, long deadlinesLeft) {}
 
-  /** The number of rejections of every kind. */
+  /** The number of rejections of every kind, except those that {@code ON LATE DROP} asked for. */
   public long rejected() {
-    return streams.stream().mapToLong(stream -> stream.malformed() + stream.late()).sum()
+    return Stream.concat(streams.stream(), views.stream()).mapToLong(StreamCounts::rejected).sum()
         + queries.stream().mapToLong(QueryCounts::failed).sum();
   }
 }

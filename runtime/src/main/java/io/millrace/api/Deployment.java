@@ -1,5 +1,6 @@
 package io.millrace.api;
 
+import java.time.Instant;
 import java.util.List;
 
 /** A program running on an engine. */
@@ -22,6 +23,11 @@ public interface Deployment extends AutoCloseable {
    * @throws QueryFailedException if a query failed, after the others have finished
    */
   Account run(Ending ending);
+
+  /**
+   * As {@link #run}, with a clock that runs on past the last row, up to and including that time.
+   */
+  Account runUntil(Instant time);
 
   /** The counts so far. */
   Account account();

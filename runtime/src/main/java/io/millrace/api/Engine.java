@@ -1,5 +1,6 @@
 package io.millrace.api;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -54,13 +55,17 @@ public interface Engine extends AutoCloseable {
   Deployment deploy(Program program, Bindings bindings);
 
   /**
-   * Moves the windows of streams with processing time up to the clock. A thread-safe engine also
-   * does so by itself, on a timer; a thread-confined one has no timer.
+   * Moves the windows of streams with processing time up to the clock, and leaves out idle
+   * producers. A thread-safe engine also does so by itself, on a timer; a thread-confined one has
+   * no timer.
    */
   void tick();
 
   /** Ends every stream, and reports what has come in. Sending to them afterwards is an error. */
   void endInput(Ending ending);
+
+  /** As {@link #endInput}, once the clock has run on up to and including that time. */
+  void endInputAt(Instant time);
 
   /** Undeploys everything. This is not an end of input: open windows are not reported. */
   @Override

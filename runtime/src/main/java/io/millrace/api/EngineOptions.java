@@ -18,7 +18,7 @@ public final class EngineOptions {
     return this;
   }
 
-  /** Sets the clock of processing time. */
+  /** Sets the clock of processing time, {@code IDLE AFTER} and {@code MAX AHEAD}. */
   public EngineOptions clock(InstantSource clock) {
     this.clock = clock;
     return this;

@@ -7,8 +7,8 @@ public interface Input<T> {
   /**
    * Sends a row. Its values are copied, so the object may be reused.
    *
-   * @throws RejectedRowException if the row is malformed or late, unless the engine has a rejection
-   *     handler
+   * @throws RejectedRowException if the row is malformed, late or too far ahead, unless the engine
+   *     has a rejection handler; and for a late row under {@link OnLate#FAIL}
    */
   void send(T row);
 

@@ -1,6 +1,7 @@
 package io.millrace.api;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -36,6 +37,15 @@ public interface Query extends AutoCloseable {
   <T> Subscription subscribeToChanges(Class<T> type, Consumer<? super Change<T>> listener);
 
   /**
+   * Listens to lifetimes. A relation's row comes once, when it leaves, or with no end at the end of
+   * input; a stream's row lasts one tick. Starts are kept from the query's first such subscription
+   * on, and rows that are present then start at the relation's last change.
+   *
+   * @throws IllegalStateException if the query gives a stream's results early, and corrects them
+   */
+  <T> Subscription subscribeToIntervals(Class<T> type, Consumer<? super Interval<T>> listener);
+
+  /**
    * Listens to a stream or a changelog without allocating. The row is one view that is reused, and
    * is valid only until the listener returns; {@link Row#copy()} keeps it.
    */
@@ -47,6 +57,9 @@ public interface Query extends AutoCloseable {
    * @throws IllegalStateException if the result is a stream, or is written to an endpoint
    */
   <T> List<T> snapshot(Class<T> type);
+
+  /** What the query waits for; empty once it has finished or stopped. */
+  Optional<Wait> waitsFor();
 
   /** Stops the query and frees its state. Open windows are not reported. */
   @Override

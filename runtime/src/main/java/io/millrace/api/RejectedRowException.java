@@ -1,6 +1,6 @@
 package io.millrace.api;
 
-/** A row was malformed or late. The engine is unharmed. */
+/** A row was malformed, late, or too far ahead. The engine is unharmed. */
 public final class RejectedRowException extends MillraceException {
   private static final long serialVersionUID = 1;
   private final transient Rejection rejection;

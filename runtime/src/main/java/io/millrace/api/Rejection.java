@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param query the query in which an expression failed
  * @param detail the cause, with the column at fault
  * @param raw the row as it was read, or its values
+ * @param isDropped whether it is a late row of a stream that says {@code ON LATE DROP}
  */
 public record Rejection(
     String source,
@@ -18,13 +19,16 @@ public record Rejection(
     @Nullable String query,
     Reason reason,
     String detail,
-    String raw) {
+    String raw,
+    boolean isDropped) {
   /** Why a row is rejected. */
   public enum Reason {
     /** It does not fit the stream's columns. */
     MALFORMED,
     /** Its time is below the stream's watermark. */
     LATE,
+    /** Its time is too far ahead of the clock, or is a leap that the next row did not confirm. */
+    AHEAD,
     /** An expression failed on it. */
     FAILED
   }

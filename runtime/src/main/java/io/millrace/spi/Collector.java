@@ -45,6 +45,9 @@ public interface Collector {
   /** Reports something that the user should know, and that loses no row. */
   void warn(String message);
 
-  /** Says that the source is about to wait for data, so that results so far are written out. */
+  /**
+   * Says that the source has no backlog and is about to wait for data. Results so far are then
+   * written out, and {@code IDLE AFTER} applies until the next row.
+   */
   void idle();
 }

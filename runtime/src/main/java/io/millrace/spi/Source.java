@@ -3,11 +3,19 @@ package io.millrace.spi;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** A finite input. */
+/** An input. */
 public interface Source extends Closeable {
   /** What messages call it, such as the path of a file. */
   String name();
 
   /** Hands every row to the collector, good or bad, and returns at the end of the input. */
   void read(Collector collector) throws IOException;
+
+  /**
+   * Whether its rows come as they happen, with no end in sight. Such a source is never sorted: if
+   * its stream has event time it must declare {@code LATENESS}, and {@code MAX AHEAD} applies.
+   */
+  default boolean isLive() {
+    return false;
+  }
 }

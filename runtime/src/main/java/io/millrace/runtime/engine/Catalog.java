@@ -1,7 +1,6 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.api.DeploymentException;
-import io.millrace.api.Ending;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.Manifest;
 import io.millrace.runtime.program.StreamDefinition;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names on one engine. A stream or a view stays as long as something that declared it does. */
@@ -38,13 +38,21 @@ final class Catalog {
     return List.copyOf(channels.values());
   }
 
+  /** Those that are private to a deployment as well, after those that they are made from. */
+  List<Channel> allChannels() {
+    return Stream.concat(
+            channels.values().stream(),
+            deployments.stream().flatMap(d -> d.privateChannels().stream()))
+        .toList();
+  }
+
   List<LocalDeployment> deployments() {
     return List.copyOf(deployments);
   }
 
   List<RunningQuery> queries() {
     return deployments.stream()
-        .flatMap(d -> d.running().stream())
+        .flatMap(d -> d.allQueries().stream())
         .filter(RunningQuery::isRunning)
         .toList();
   }
@@ -71,7 +79,7 @@ final class Catalog {
         throw taken(wanted.name());
       }
     }
-    for (StreamDefinition stream : manifest.streams()) {
+    for (StreamDefinition stream : manifest.inputs()) {
       if (declaration(stream.name(), false) != null) {
         throw taken(stream.name());
       }
@@ -105,20 +113,26 @@ final class Catalog {
     }
   }
 
-  /** Ends these inputs, and with them every query that has no other. */
-  void end(Collection<Channel> ending, Ending how) {
-    ending.forEach(Channel::end);
-    long last = Ticks.DAWN;
-    for (Channel channel : channels.values()) {
-      last = channel.hasEnded() ? Math.max(last, channel.greatest()) : last;
-    }
-    for (RunningQuery query : queries()) {
-      query.finish(last, how);
-    }
+  /**
+   * Ends these inputs, and with them every query that has no other. That can reject more rows, so
+   * rejected_rows ends last, for the deployments that are done.
+   */
+  void end(Collection<Channel> inputs, Collection<LocalDeployment> done, End end) {
+    inputs.forEach(Channel::end);
+    long last =
+        channels.values().stream()
+            .filter(Channel::hasEnded)
+            .mapToLong(Channel::greatest)
+            .max()
+            .orElse(Ticks.DAWN);
+    queries().forEach(query -> query.finish(last, end));
+    done.forEach(LocalDeployment::endRejectedRows);
+    queries().forEach(query -> query.finish(last, end));
   }
 
   void tick(ProcessingClock clock) {
     clock.tick();
+    allChannels().forEach(Channel::tick);
     for (RunningQuery query : queries()) {
       if (!query.hasEventTime()) {
         query.advance(clock.watermark());

@@ -1,87 +1,88 @@
 package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import io.millrace.api.Account;
 import io.millrace.api.Rejection;
 import io.millrace.api.Type;
 import io.millrace.runtime.mapping.CountedTime;
-import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.Kind;
 import io.millrace.runtime.program.StreamDefinition.Timing;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Rows;
-import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A stream, a relation or a table on an engine. It gives each row its time, deals with disorder
- * once for all its queries, and counts what becomes of the rows.
- */
+/** A stream, a relation or a table on an engine. It gives each row its time, and hands it on. */
 final class Channel {
-  private static final long TICKS_PER_DAY = TimeUnit.DAYS.toNanos(1);
+  /** Completes a row, or fails if it is malformed in a way that its layout allows. */
+  interface Inspection {
+    void apply(Rows rows, int slot);
+  }
 
   final StreamDefinition definition;
 
   /** How rows are handed in. The position is the last column. */
   final Layout intake;
 
+  final Ledger ledger;
   final Readers readers = new Readers();
-
-  /** What messages call the origin of its rows. */
-  String source;
 
   /** For a time that Java sends as a count; 0 if it does not. */
   long ticksPerUnit;
 
+  /** For a view with a time of its own, or a SHIFT. */
+  @Nullable Feeder feeder;
+
   private final Services services;
+  private final TimeFormula.@Nullable Recipe formula;
   private final Cell position;
   private final @Nullable Cell timeCell;
-  private final boolean timeIsDate;
-  private final long lateness;
-  private final Reorder reorder;
-  private final Reorder.Target inOrder = this::deliver;
+
+  /** Where the time is a DATE, the zone in which its day starts. */
+  private final @Nullable ZoneId dateZone;
+
+  private final @Nullable Timeline timeline;
   private final @Nullable RelationStore store;
   private final RelationStore.Target changes = this::change;
 
-  private long watermark = Ticks.DAWN;
-  private long greatest = Ticks.DAWN;
-
-  /** The time of the last row that was handed on in order. */
+  /** The time of the last change of a relation. */
   private long current = Ticks.DAWN;
 
   private boolean loading;
   private boolean ended;
-  private long read;
-  private long malformed;
-  private long late;
 
-  Channel(StreamDefinition definition, Services services) {
+  Channel(StreamDefinition definition, TimeFormula.@Nullable Recipe formula, Services services) {
     this.definition = definition;
+    this.formula = formula;
     this.services = services;
-    source = definition.name();
-    Memory memory = services.newMemory();
-    store = definition.kind() == Kind.STREAM ? null : new RelationStore(definition, memory);
-    intake = store == null ? definition.layout() : RelationStore.intakeOf(definition);
+    boolean isStream = definition.kind() == Kind.STREAM;
+    store = isStream ? null : new RelationStore(definition, services.newMemory());
+    intake = isStream ? definition.layout() : RelationStore.intakeOf(definition);
+    ledger = new Ledger(definition, intake);
     position = intake.cell(intake.cells().size() - 1);
     timeCell = definition.timing() == Timing.EVENT ? intake.cell(definition.timeColumn()) : null;
-    timeIsDate = timeCell != null && timeCell.column().type().equals(Type.DATE);
-    lateness = requireNonNullElse(definition.lateness(), 0L);
-    reorder = new Reorder(intake.shape(), memory);
+    dateZone =
+        timeCell != null && timeCell.column().type().equals(Type.DATE)
+            ? ZoneId.of(definition.fields().get(definition.timeColumn()).zone())
+            : null;
+    timeline =
+        timeCell == null
+            ? null
+            : new Timeline(definition, intake, readers, ledger, this::deliver, services);
   }
 
   /** The columns that a sender fills. */
   List<Cell> cells() {
-    return intake.cells().subList(0, intake.cells().size() - 1);
+    return ledger.sentCells(intake);
   }
 
   /** Its cells for what a program declared; throws DeploymentException if it has no such cells. */
@@ -94,7 +95,12 @@ final class Channel {
   }
 
   boolean hasEventTime() {
-    return timeCell != null;
+    return timeline != null;
+  }
+
+  /** Only if it has event time. */
+  Timeline timeline() {
+    return requireNonNull(timeline);
   }
 
   boolean hasEnded() {
@@ -102,87 +108,79 @@ final class Channel {
   }
 
   long watermark() {
-    return watermark;
+    return timeline == null ? Ticks.DAWN : timeline.watermark();
   }
 
   long greatest() {
-    return greatest;
+    return timeline == null ? Ticks.DAWN : timeline.greatest();
   }
 
-  /** Whether a row that is out of order can do harm. */
-  boolean needsOrder() {
-    return store != null || readers.needOrder();
+  boolean isIdle() {
+    return timeline != null && (timeline.silence.isIdle() || (feeder != null && feeder.isIdle()));
+  }
+
+  /** Whether its rows are made, at some remove, from those of such a stream; or it is one. */
+  boolean comesFrom(Predicate<Channel> origin) {
+    return origin.test(this) || (feeder != null && feeder.query.reads(origin));
   }
 
   long nextPosition() {
-    return read + 1;
+    return ledger.read + 1;
   }
 
   void setPosition(Rows rows, int slot, long line) {
     position.setWord(rows, slot, line);
   }
 
-  /** Fails on a row that is malformed in a way that its layout allows. Any thread may call it. */
-  void check(Rows rows, int slot) {
-    if (store != null) {
-      store.check(rows, slot);
+  /**
+   * What each row goes through before {@link #offer}, for use by any one thread; null if nothing.
+   */
+  @Nullable Inspection newInspection() {
+    TimeFormula time = formula == null ? null : new TimeFormula(formula, definition, intake);
+    if (store == null && time == null && dateZone == null) {
+      return null;
     }
-    if (timeIsDate) {
-      timeOf(rows, slot);
-    }
+    return (rows, slot) -> {
+      if (store != null) {
+        store.check(rows, slot);
+      }
+      if (time != null) {
+        time.fill(rows, slot);
+      } else if (dateZone != null) {
+        timeOf(rows, slot);
+      }
+    };
   }
 
   long timeOf(Rows rows, int slot) {
     long word = requireNonNull(timeCell).word(rows, slot);
-    return timeIsDate ? Ticks.ofCount(word, TICKS_PER_DAY) : word;
+    return dateZone == null
+        ? word
+        : Ticks.of(LocalDate.ofEpochDay(word).atStartOfDay(dateZone).toEpochSecond(), 0);
   }
 
-  /** Takes a checked row. Returns its rejection if it is late. */
+  /** Takes an inspected row. Returns its rejection if its time is not acceptable. */
   @Nullable Rejection offer(Rows rows, int slot) {
-    if (timeCell == null) {
-      read++;
-      current = loading ? current : services.clock().stamp();
-      readers.pushUnordered(current, rows, slot);
-      deliver(current, rows, slot);
-      settle();
-      return null;
+    if (timeline != null) {
+      return timeline.offer(timeOf(rows, slot), rows, slot);
     }
-    long time = timeOf(rows, slot);
+    ledger.read++;
+    long time = loading ? current : services.clock().stamp();
     readers.pushUnordered(time, rows, slot);
-    return offerInOrder(time, rows, slot);
-  }
-
-  /** As {@link #offer}, for the queries that need order alone. */
-  @Nullable Rejection offerInOrder(long time, Rows rows, int slot) {
-    read++;
-    if (time < watermark && needsOrder()) {
-      return late(time, rows, slot);
+    if (readers.takeRowsAhead()) {
+      readers.advance(time);
+      readers.pushAhead(time, rows, slot);
     }
-    if (lateness == 0) {
-      if (time > greatest) {
-        greatest = time;
-        watermark = Math.max(watermark, time);
-      }
-      deliver(time, rows, slot);
-    } else {
-      reorder.add(time, rows, slot);
-      greatest = Math.max(greatest, time);
-      advance(Ticks.minus(time, lateness));
-    }
+    deliver(time, rows, slot);
+    settle();
     return null;
   }
 
-  void advance(long promised) {
-    watermark = Math.max(watermark, promised);
-    reorder.release(watermark, inOrder);
-    readers.advance(watermark);
-  }
-
   private void deliver(long time, Rows rows, int slot) {
-    current = time;
     if (store == null) {
       readers.pushOrdered(time, 1, rows, slot);
     } else {
+      current = time;
       store.apply(rows, slot, changes);
     }
   }
@@ -212,21 +210,42 @@ final class Channel {
   }
 
   /** A new query starts with the present rows of a relation. */
-  void introduce(Port port) {
+  void attach(Port port) {
+    readers.add(port);
+    if (timeline != null) {
+      timeline.chooseWay();
+    }
     if (store != null) {
-      long time = timeCell == null ? services.clock().stamp() : watermark;
+      long time = timeline == null ? services.clock().stamp() : watermark();
       store.replay((sign, rows, slot) -> port.push(time, sign, rows, slot));
     }
-    port.query.advance(port, timeCell == null ? services.clock().watermark() : watermark);
+    port.query.advance(port, timeline == null ? services.clock().watermark() : watermark());
+  }
+
+  void detach(Port port) {
+    readers.remove(port);
+    if (timeline != null) {
+      timeline.chooseWay();
+    }
+  }
+
+  /** Applies IDLE AFTER. An idle stream also keeps up with the streams that it would hold back. */
+  void tick() {
+    if (timeline != null && !ended && definition.disorder().idleAfter() > 0) {
+      timeline.tick();
+      if (timeline.silence.isIdle() && timeline.silence.counts()) {
+        timeline.promise(Waits.wantedOf(this));
+      }
+    }
   }
 
   /** No more rows will come. The queries are yet to be told how far time runs. */
   void end() {
-    if (timeCell != null) {
-      advance(greatest);
+    if (timeline != null) {
+      timeline.end();
     }
     ended = true;
-    readers.ended();
+    readers.ports().forEach(port -> port.query.inputEnded());
   }
 
   /** Takes no more rows, and reports nothing more. */
@@ -234,49 +253,21 @@ final class Channel {
     ended = true;
   }
 
-  Rejection malformed(long line, String detail, String raw) {
-    read++;
-    malformed++;
-    return new Rejection(source, line, null, Rejection.Reason.MALFORMED, detail, raw);
-  }
-
-  private Rejection late(long time, Rows rows, int slot) {
-    late++;
-    Failures.Place place = placeOf(intake, rows, slot);
-    String detail =
-        "the row is late: its time, %s, is before the watermark, %s"
-            .formatted(Ticks.toInstant(time), Ticks.toInstant(watermark));
-    return new Rejection(
-        source, place.position(), null, Rejection.Reason.LATE, detail, place.raw());
-  }
-
-  Failures.Place placeOf(Layout layout, Rows rows, int slot) {
-    int last = layout.cells().size() - 1;
-    String raw = ResultRow.describe(layout.cells().subList(0, last), rows, slot);
-    return new Failures.Place(source, layout.cell(last).word(rows, slot), raw);
-  }
-
-  Account.StreamCounts counts() {
-    return new Account.StreamCounts(definition.name(), read - malformed - late, malformed, late);
-  }
-
   void save(DataOutput out) throws IOException {
-    for (long number : new long[] {watermark, greatest, read, malformed, late}) {
-      out.writeLong(number);
+    ledger.save(out);
+    if (timeline != null) {
+      timeline.save(out);
     }
-    reorder.save(out);
     if (store != null) {
       store.save(out);
     }
   }
 
   void restore(DataInput in) throws IOException {
-    watermark = in.readLong();
-    greatest = in.readLong();
-    read = in.readLong();
-    malformed = in.readLong();
-    late = in.readLong();
-    reorder.restore(in);
+    ledger.restore(in);
+    if (timeline != null) {
+      timeline.restore(in);
+    }
     if (store != null) {
       store.restore(in);
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.millrace.api.Column;
 import io.millrace.api.DeploymentException;
+import io.millrace.runtime.program.Disorder;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
@@ -26,6 +27,8 @@ final class Declarations {
     } else if (declared.lateness() != null
         && !declared.lateness().equals(requireNonNullElse(existing.lateness(), 0L))) {
       throw mismatch(declared, "it has another LATENESS");
+    } else if (!fits(declared, existing)) {
+      throw mismatch(declared, "it has another PER, IDLE AFTER, MAX AHEAD, MAX JUMP or ON LATE");
     } else if (!keyOf(declared).equals(keyOf(existing))) {
       throw mismatch(declared, "its PRIMARY KEY is " + keyOf(existing));
     }
@@ -45,9 +48,28 @@ final class Declarations {
     return cells;
   }
 
+  /** A program that says nothing about disorder takes the stream as it is. */
+  private static boolean fits(StreamDefinition declared, StreamDefinition existing) {
+    Disorder wanted = declared.disorder();
+    Disorder found = existing.disorder();
+    int producer =
+        wanted.producerColumn() < 0
+            ? -1
+            : existing.layout().indexOf(declared.columns().get(wanted.producerColumn()).name());
+    return wanted.equals(Disorder.DEFAULT)
+        || found.equals(
+            new Disorder(
+                producer,
+                wanted.idleAfter(),
+                wanted.maxAhead(),
+                wanted.maxJump(),
+                wanted.onLate()));
+  }
+
   private static String timeOf(StreamDefinition stream) {
     if (stream.timing() == StreamDefinition.Timing.EVENT) {
-      return "TIME BY " + stream.columns().get(stream.timeColumn()).name();
+      String column = stream.columns().get(stream.timeColumn()).name();
+      return "TIME BY " + requireNonNullElse(stream.timeExpression(), column);
     }
     return stream.isTimeless() ? "no time" : "processing time";
   }

@@ -23,6 +23,7 @@ final class Decoder implements Collector {
 
   private final Channel channel;
   private final Cell[] cells;
+  private final Channel.@Nullable Inspection inspection;
 
   /** The NOT NULL columns, and for each column the number of the row that last set it. */
   private final int[] required;
@@ -35,11 +36,16 @@ final class Decoder implements Collector {
   private Batch batch;
   private long row;
   private @Nullable String misfit;
+  private long handedOver;
   private volatile @Nullable Throwable fault;
+
+  /** While the source waits for data, the number of batches that hold all it has had; else -1. */
+  private volatile long caughtUpAt = -1;
 
   Decoder(Channel channel, Source source) {
     this.channel = channel;
     cells = channel.cells().toArray(Cell[]::new);
+    inspection = channel.newInspection();
     required =
         IntStream.range(0, cells.length).filter(i -> !cells[i].column().nullable()).toArray();
     setIn = new long[cells.length];
@@ -54,6 +60,11 @@ final class Decoder implements Collector {
   /** The next batch, or null if none comes in time. What the source threw follows its last rows. */
   @Nullable Batch poll(long millis) throws InterruptedException {
     return ready.poll(millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** Whether the source waits for data, and so many batches are all that it has had. */
+  boolean isCaughtUp(long batchesTaken) {
+    return caughtUpAt == batchesTaken;
   }
 
   /** Throws what the source threw. */
@@ -102,9 +113,13 @@ final class Decoder implements Collector {
       throw new CancellationException();
     }
     batch = next;
+    handedOver++;
   }
 
   private void beginRow() {
+    if (caughtUpAt >= 0) {
+      caughtUpAt = -1;
+    }
     if (batch.isFull()) {
       handOver();
     }
@@ -180,7 +195,9 @@ final class Decoder implements Collector {
         throw Cell.missing(cells[column].column());
       }
     }
-    channel.check(batch.rows, batch.size);
+    if (inspection != null) {
+      inspection.apply(batch.rows, batch.size);
+    }
   }
 
   @Override
@@ -200,5 +217,6 @@ final class Decoder implements Collector {
     if (batch.size > 0 || !batch.notices.isEmpty()) {
       handOver();
     }
+    caughtUpAt = handedOver;
   }
 }

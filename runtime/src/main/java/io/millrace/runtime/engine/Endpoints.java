@@ -40,15 +40,15 @@ final class Endpoints {
   private final Map<Channel, SourceRequest> requestOf = new HashMap<>();
   private final List<Output> outputs = new ArrayList<>();
   private final Bindings bindings;
-  private final Path directory;
+  private final CompiledProgram program;
   private final Gate gate;
 
   /** An endpoint, and what its address is relative to. */
   private record Place(Endpoint endpoint, Path directory) {}
 
-  Endpoints(Bindings bindings, Path directory, Gate gate) {
+  Endpoints(Bindings bindings, CompiledProgram program, Gate gate) {
     this.bindings = bindings;
-    this.directory = directory;
+    this.program = program;
     this.gate = gate;
   }
 
@@ -73,7 +73,36 @@ final class Endpoints {
             declared.name(), fields(channel, declared), place.endpoint(), place.directory());
     requests.add(request);
     requestOf.put(channel, request);
-    channel.source = reopen(channel).name();
+    if (reopen(channel).isLive()
+        && channel.hasEventTime()
+        && channel.definition.lateness() == null) {
+      throw new DeploymentException(
+          "%s is read from a live source, so it must say how far out of order its rows may be: add"
+                  .formatted(declared.name())
+              + " a LATENESS clause, or LATENESS 0 SECONDS if they come in order");
+    }
+  }
+
+  /** Tells each stream about its source, once the deployment is sure to go ahead. */
+  void connect() {
+    sources.forEach(
+        (channel, source) -> {
+          channel.ledger.source = source.name();
+          if (channel.hasEventTime()) {
+            channel.timeline().setLive(source.isLive());
+            channel.timeline().silence.backlog = () -> true;
+          }
+        });
+  }
+
+  /** Leaves the streams that outlast the deployment to be fed from Java. */
+  void disconnect() {
+    for (Channel channel : sources.keySet()) {
+      if (channel.hasEventTime()) {
+        channel.timeline().setLive(true);
+        channel.timeline().silence.backlog = () -> false;
+      }
+    }
   }
 
   /** Opens an input again, from its start. */
@@ -96,7 +125,7 @@ final class Endpoints {
               .filter(field -> field.column().name().equalsIgnoreCase(name))
               .findAny()
               .orElse(StreamDefinition.ColumnDefinition.plain(cell.column()));
-      boolean optional = fields.size() == channel.definition.fields().size();
+      boolean optional = fields.size() == channel.definition.sentColumns().size();
       fields.add(
           new Field(cell.column(), how.path(), how.formats(), ZoneId.of(how.zone()), optional));
     }
@@ -115,9 +144,7 @@ final class Endpoints {
     for (Map.Entry<Place, List<RunningQuery>> entry : writers.entrySet()) {
       Place place = entry.getKey();
       List<Program.QueryInfo> infos =
-          entry.getValue().stream()
-              .map(query -> CompiledProgram.describe(query.definition))
-              .toList();
+          entry.getValue().stream().map(query -> program.describe(query.definition)).toList();
       SinkRequest request = new SinkRequest(infos, place.endpoint(), place.directory(), requests);
       outputs.add(
           new Output(connector(place.endpoint()).openSink(request), entry.getValue(), gate));
@@ -139,7 +166,7 @@ final class Endpoints {
     }
     return new Place(
         new Endpoint(chosen.connector(), chosen.address(), options),
-        bound != null || chosen.address().equals("-") ? Path.of("") : directory);
+        bound != null || chosen.address().equals("-") ? Path.of("") : program.directory());
   }
 
   private static String expand(String option) {

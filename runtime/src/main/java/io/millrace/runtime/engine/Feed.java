@@ -20,6 +20,7 @@ final class Feed implements Closeable {
   private final @Nullable Sorter sorter;
 
   private final Reorder.Target sorted;
+  private long batchesTaken;
   private boolean isRead;
   private boolean isDone;
 
@@ -29,13 +30,28 @@ final class Feed implements Closeable {
     gate = services.gate();
     boolean anyOrder = channel.hasEventTime() && channel.definition.lateness() == null;
     sorter =
-        anyOrder && channel.needsOrder() ? new Sorter(channel.intake.shape(), sortBudget) : null;
-    sorted = (time, rows, slot) -> rejectIfLate(channel.offerInOrder(time, rows, slot));
+        anyOrder && channel.timeline().needsOrder()
+            ? new Sorter(channel.intake.shape(), sortBudget)
+            : null;
+    sorted = (time, rows, slot) -> report(channel.timeline().offerInOrder(time, rows, slot));
     decoder = new Decoder(channel, source);
+    if (channel.hasEventTime() && sorter == null) {
+      channel.timeline().silence.backlog = () -> !isCaughtUp();
+    }
   }
 
   boolean isDone() {
     return isDone;
+  }
+
+  /** Whether its source waits for data, and every row so far has been taken. */
+  boolean isCaughtUp() {
+    return decoder.isCaughtUp(batchesTaken);
+  }
+
+  /** Whether rows that it has given wait for another input. */
+  boolean isAhead() {
+    return channel.readers.ports().stream().anyMatch(port -> port.query.holdsRowsOf(port));
   }
 
   /** Whether it holds its rows back until its source ends. */
@@ -53,6 +69,8 @@ final class Feed implements Closeable {
     try {
       if (batch != null) {
         take(batch);
+        batchesTaken++;
+        channel.tick();
       } else {
         isDone = !requireNonNull(sorter).release(Batch.MAX_ROWS, sorted);
       }
@@ -71,9 +89,9 @@ final class Feed implements Closeable {
       if (gate.isAborting()) {
         return;
       } else if (notice.raw() == null) {
-        reporter.warn(channel.source + ": " + notice.detail());
+        reporter.warn(channel.ledger.source + ": " + notice.detail());
       } else {
-        reporter.reject(channel.malformed(notice.position(), notice.detail(), notice.raw()));
+        reporter.reject(channel.ledger.malformed(notice.position(), notice.detail(), notice.raw()));
       }
     }
     offer(batch, slot, batch.size);
@@ -93,18 +111,21 @@ final class Feed implements Closeable {
   private void offer(Batch batch, int from, int to) {
     for (int slot = from; slot < to && !gate.isAborting(); slot++) {
       if (sorter == null) {
-        rejectIfLate(channel.offer(batch.rows, slot));
+        report(channel.offer(batch.rows, slot));
       } else {
         long time = channel.timeOf(batch.rows, slot);
-        channel.readers.pushUnordered(time, batch.rows, slot);
-        sorter.add(time, batch.rows, slot);
+        Rejection ahead = channel.timeline().offerUnordered(time, batch.rows, slot);
+        report(ahead);
+        if (ahead == null) {
+          sorter.add(time, batch.rows, slot);
+        }
       }
     }
   }
 
-  private void rejectIfLate(@Nullable Rejection late) {
-    if (late != null) {
-      reporter.reject(late);
+  private void report(@Nullable Rejection rejection) {
+    if (rejection != null) {
+      reporter.reject(rejection);
     }
   }
 

@@ -12,16 +12,12 @@ import io.millrace.api.Query;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.Manifest;
-import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** A program on an engine: its streams, queries and endpoints. */
@@ -30,8 +26,7 @@ final class LocalDeployment implements Deployment {
   private final Catalog catalog;
   private final Services services;
   private final Endpoints endpoints;
-  private final Map<String, Channel> channels = new LinkedHashMap<>();
-  private final List<RunningQuery> running = new ArrayList<>();
+  private final Network network;
   private boolean hasRun;
   private boolean closed;
 
@@ -40,33 +35,15 @@ final class LocalDeployment implements Deployment {
     this.catalog = catalog;
     this.services = services;
     manifest = program.manifest();
-    endpoints = new Endpoints(bindings, program.directory(), services.gate());
+    endpoints = new Endpoints(bindings, program, services.gate());
     checkNames(program, bindings);
     catalog.checkNames(manifest);
-    Map<String, StreamDefinition> declared = new HashMap<>();
-    for (StreamDefinition stream : manifest.streams()) {
-      Channel existing = catalog.find(stream.name());
-      if (existing != null) {
-        existing.cellsFor(stream);
-      }
-      channels.put(stream.name(), existing == null ? new Channel(stream, services) : existing);
-      declared.put(stream.name(), stream);
-    }
-    for (QueryDefinition query : manifest.queries()) {
-      if (bindings.queries().isEmpty() || bindings.queries().contains(query.name())) {
-        running.add(
-            new RunningQuery(
-                query,
-                program,
-                Parameters.bind(query, bindings.parameters()),
-                query.inputs().stream().map(channels::get).toList(),
-                query.inputs().stream().map(declared::get).toList(),
-                services));
-      }
-    }
+    network = new Network(program, bindings, catalog, services);
     openEndpoints();
     catalog.add(this);
-    running.forEach(RunningQuery::start);
+    endpoints.connect();
+    network.start();
+    warnOfEndlessWaits();
   }
 
   private static void checkNames(Program program, Bindings bindings) {
@@ -88,18 +65,18 @@ final class LocalDeployment implements Deployment {
     }
   }
 
-  /** An input that no query reads is not opened, unless later programs are to read it. */
+  /** An input that no query reads is not opened, unless that holds for all of them. */
   private void openEndpoints() {
     boolean opened = false;
     try {
-      for (StreamDefinition stream : manifest.streams()) {
-        List<RunningQuery> readers =
-            running.stream().filter(q -> q.definition.inputs().contains(stream.name())).toList();
-        if (!readers.isEmpty() || manifest.queries().isEmpty()) {
-          endpoints.openSource(requireNonNull(channels.get(stream.name())), stream, readers);
+      boolean noneIsRead = channels().stream().allMatch(input -> readersOf(input).isEmpty());
+      for (StreamDefinition stream : manifest.inputs()) {
+        Channel input = requireNonNull(network.inputs.get(stream.name()));
+        if (noneIsRead || !readersOf(input).isEmpty()) {
+          endpoints.openSource(input, stream, readersOf(input));
         }
       }
-      endpoints.openSinks(running);
+      endpoints.openSinks(running());
       opened = true;
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
@@ -110,12 +87,54 @@ final class LocalDeployment implements Deployment {
     }
   }
 
+  private List<RunningQuery> readersOf(Channel input) {
+    return allQueries().stream()
+        .filter(query -> query.ports.stream().anyMatch(port -> port.channel == input))
+        .toList();
+  }
+
+  private void warnOfEndlessWaits() {
+    for (RunningQuery query : allQueries()) {
+      boolean hasSeveral = query.definition.needsOrder() && query.timedInputs().size() > 1;
+      if (hasSeveral || query.definition.detectsAbsence()) {
+        endpoints.sources.forEach(
+            (input, source) -> {
+              if (source.isLive()
+                  && input.hasEventTime()
+                  && input.definition.disorder().idleAfter() == 0
+                  && query.reads(input::equals)) {
+                String warning =
+                    "query %s gives nothing while %s is silent; give %2$s an IDLE AFTER clause";
+                services
+                    .reporter()
+                    .warn(warning.formatted(query.definition.name(), input.definition.name()));
+              }
+            });
+      }
+    }
+  }
+
   List<RunningQuery> running() {
-    return running;
+    return network.queries;
+  }
+
+  List<RunningQuery> allQueries() {
+    return network.allQueries();
   }
 
   Collection<Channel> channels() {
-    return channels.values();
+    return network.inputs.values();
+  }
+
+  List<Channel> privateChannels() {
+    return network.privateChannels();
+  }
+
+  void endRejectedRows() {
+    if (network.rejectedRows != null) {
+      services.reporter().rejectedRows.flush();
+      network.rejectedRows.end();
+    }
   }
 
   List<Declaration> declarations() {
@@ -127,7 +146,9 @@ final class LocalDeployment implements Deployment {
   }
 
   boolean needsTicks() {
-    return running.stream().anyMatch(q -> !q.hasEventTime() && q.definition.hasTimeWindow());
+    return allQueries().stream().anyMatch(q -> !q.hasEventTime() && q.definition.hasTimeWindow())
+        || manifest.streams().stream().anyMatch(stream -> stream.disorder().idleAfter() > 0)
+        || channels().stream().anyMatch(input -> input.definition.disorder().idleAfter() > 0);
   }
 
   void commit() {
@@ -136,7 +157,7 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public List<Query> queries() {
-    return running.stream().<Query>map(q -> new LocalQuery(q, services.gate(), q::stop)).toList();
+    return running().stream().<Query>map(q -> new LocalQuery(q, services.gate(), q::stop)).toList();
   }
 
   @Override
@@ -149,6 +170,15 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public Account run(Ending ending) {
+    return run(End.of(ending));
+  }
+
+  @Override
+  public Account runUntil(Instant time) {
+    return run(End.at(time));
+  }
+
+  private Account run(End end) {
     Gate gate = services.gate();
     gate.run(
         () -> {
@@ -157,19 +187,14 @@ final class LocalDeployment implements Deployment {
           }
           hasRun = true;
         });
-    new Run(endpoints, running, catalog, services).toEnd(ending);
+    new Run(endpoints, running(), catalog, services)
+        .toEnd(inputs -> catalog.end(inputs, List.of(this), end));
     return account();
   }
 
   @Override
   public Account account() {
-    return services
-        .gate()
-        .call(
-            () ->
-                new Account(
-                    channels.values().stream().map(Channel::counts).toList(),
-                    running.stream().map(RunningQuery::counts).toList()));
+    return services.gate().call(network::account);
   }
 
   @Override
@@ -183,13 +208,14 @@ final class LocalDeployment implements Deployment {
       if (endpoints.sources.values().isEmpty() || channels().stream().anyMatch(this::isFedByJava)) {
         endpoints.outputs().forEach(Output::keep);
       }
-      running.forEach(RunningQuery::stop);
+      network.stop();
+      endpoints.disconnect();
       endpoints.close();
       catalog.remove(this);
     }
   }
 
   private boolean isFedByJava(Channel channel) {
-    return !endpoints.sources.containsKey(channel) && channel.counts().read() > 0;
+    return !endpoints.sources.containsKey(channel) && channel.ledger.read > 0;
   }
 }

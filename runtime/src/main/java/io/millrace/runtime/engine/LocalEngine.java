@@ -10,24 +10,18 @@ import io.millrace.api.EventTime;
 import io.millrace.api.Input;
 import io.millrace.api.Program;
 import io.millrace.api.Query;
-import io.millrace.api.Type;
 import io.millrace.runtime.mapping.JavaTypes;
 import io.millrace.runtime.mapping.ObjectReader;
 import io.millrace.runtime.mapping.RowReader;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
-import io.millrace.runtime.program.Disorder;
-import io.millrace.runtime.program.StreamDefinition;
-import io.millrace.runtime.program.StreamDefinition.ColumnDefinition;
-import io.millrace.runtime.program.StreamDefinition.Timing;
-import io.millrace.runtime.row.Layout;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -72,58 +66,13 @@ public final class LocalEngine implements Engine {
   }
 
   private void register(String name, List<Column> columns, @Nullable EventTime time) {
-    Channel channel = new Channel(define(name, columns, time), services);
+    Channel channel = new Channel(Registration.define(name, columns, time), null, services);
     channel.ticksPerUnit = time == null || time.unit() == null ? 0 : time.unit().toNanos(1);
     gate.run(
         () -> {
           gate.requireOpen();
           catalog.register(channel);
         });
-  }
-
-  private static StreamDefinition define(
-      String name, List<Column> declared, @Nullable EventTime time) {
-    List<Column> columns = new ArrayList<>(declared);
-    Layout layout = Layout.of(columns);
-    for (int i = 0; i < columns.size(); i++) {
-      if (layout.indexOf(columns.get(i).name()) != i) {
-        throw new IllegalArgumentException(
-            name + " has two columns named " + columns.get(i).name());
-      }
-    }
-    int timeColumn = time == null ? -1 : layout.indexOf(time.column());
-    if (time != null) {
-      if (timeColumn < 0) {
-        throw new IllegalArgumentException(
-            name + " has no column " + time.column() + "; there are " + columns);
-      }
-      columns.set(timeColumn, timeColumn(columns.get(timeColumn), time));
-    }
-    return new StreamDefinition(
-        name,
-        StreamDefinition.Kind.STREAM,
-        columns.stream().map(ColumnDefinition::plain).toList(),
-        time == null ? Timing.NONE : Timing.EVENT,
-        timeColumn,
-        null,
-        time == null ? null : time.lateness().toNanos(),
-        Disorder.DEFAULT,
-        0,
-        null);
-  }
-
-  private static Column timeColumn(Column column, EventTime time) {
-    Type type = column.type();
-    boolean counts = time.unit() != null;
-    if (counts
-        ? !type.equals(Type.BIGINT)
-        : !type.equals(Type.TIMESTAMP) && !type.equals(Type.DATE)) {
-      throw new IllegalArgumentException(
-          "the time is an Instant, or a long whose unit is given as in timeBy(\"%s\", MILLISECONDS);"
-                  .formatted(column.name())
-              + (" this is " + type + (counts ? " with a unit" : " with no unit")));
-    }
-    return Column.notNull(column.name(), counts ? Type.TIMESTAMP : type);
   }
 
   @Override
@@ -201,9 +150,18 @@ public final class LocalEngine implements Engine {
 
   @Override
   public void endInput(Ending ending) {
+    endInput(End.of(ending));
+  }
+
+  @Override
+  public void endInputAt(Instant time) {
+    endInput(End.at(time));
+  }
+
+  private void endInput(End end) {
     gate.runInTurn(
         () -> {
-          catalog.end(catalog.channels(), ending);
+          catalog.end(catalog.channels(), catalog.deployments(), end);
           catalog.deployments().forEach(LocalDeployment::commit);
         });
   }

@@ -9,6 +9,7 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Copies users' objects into a stream. */
 final class LocalInput<T> implements Input<T> {
@@ -16,6 +17,7 @@ final class LocalInput<T> implements Input<T> {
   private final RowReader reader;
   private final Gate gate;
   private final Reporter reporter;
+  private final Channel.@Nullable Inspection inspection;
   private final Rows row;
 
   LocalInput(Channel channel, RowReader reader, Services services) {
@@ -23,6 +25,7 @@ final class LocalInput<T> implements Input<T> {
     this.reader = reader;
     gate = services.gate();
     reporter = services.reporter();
+    inspection = channel.newInspection();
     row = channel.intake.newRow();
   }
 
@@ -56,10 +59,13 @@ final class LocalInput<T> implements Input<T> {
   private boolean read(Object source, Rows into) {
     try {
       reader.read(source, into);
-      channel.check(into, 0);
+      if (inspection != null) {
+        inspection.apply(into, 0);
+      }
       return true;
     } catch (ValueException e) {
-      reporter.refuse(channel.malformed(channel.nextPosition(), e.getMessage(), source.toString()));
+      reporter.refuse(
+          channel.ledger.malformed(channel.nextPosition(), e.getMessage(), source.toString()));
       return false;
     }
   }
@@ -67,9 +73,9 @@ final class LocalInput<T> implements Input<T> {
   private void offer(Rows rows) {
     channel.readers.requireRoom();
     channel.setPosition(rows, 0, channel.nextPosition());
-    Rejection late = channel.offer(rows, 0);
-    if (late != null) {
-      reporter.refuse(late);
+    Rejection rejection = channel.offer(rows, 0);
+    if (rejection != null) {
+      reporter.refuse(rejection);
     }
   }
 
@@ -82,7 +88,7 @@ final class LocalInput<T> implements Input<T> {
     gate.runInTurn(
         () -> {
           requireOpen();
-          channel.advance(Ticks.clamp(time));
+          channel.timeline().heartbeat(Ticks.clamp(time));
         });
   }
 

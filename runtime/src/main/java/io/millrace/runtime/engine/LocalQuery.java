@@ -2,11 +2,15 @@ package io.millrace.runtime.engine;
 
 import io.millrace.api.Change;
 import io.millrace.api.Column;
+import io.millrace.api.Interval;
 import io.millrace.api.Query;
 import io.millrace.api.Row;
 import io.millrace.api.Subscription;
+import io.millrace.api.Wait;
 import io.millrace.runtime.mapping.RecordWriter;
+import io.millrace.runtime.value.Ticks;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -58,6 +62,34 @@ final class LocalQuery implements Query {
   }
 
   @Override
+  public <T> Subscription subscribeToIntervals(
+      Class<T> type, Consumer<? super Interval<T>> listener) {
+    Function<ResultRow, T> convert = converter(type);
+    Lifespans.Listener intervals =
+        (row, end) ->
+            listener.accept(
+                new Interval<>(
+                    row.time(),
+                    end == Ticks.NEVER ? null : Ticks.toInstant(end),
+                    convert.apply(row)));
+    if (!isChangelog()) {
+      return add(row -> intervals.accept(row, Ticks.plus(row.timeNanos(), 1)));
+    }
+    Runnable remove =
+        gate.call(
+            () -> {
+              requireRunning();
+              return running.results.addForIntervals(intervals);
+            });
+    return () -> gate.run(remove);
+  }
+
+  @Override
+  public Optional<Wait> waitsFor() {
+    return gate.call(running::waitsFor);
+  }
+
+  @Override
   public Subscription subscribeToReusedRow(Consumer<? super Row> listener) {
     return add(listener::accept);
   }
@@ -78,12 +110,16 @@ final class LocalQuery implements Query {
   private Subscription add(Results.Listener listener) {
     gate.run(
         () -> {
-          if (!running.isRunning()) {
-            throw new IllegalStateException("query " + name() + " has stopped", running.fault());
-          }
+          requireRunning();
           running.results.add(listener);
         });
     return () -> gate.run(() -> running.results.remove(listener));
+  }
+
+  private void requireRunning() {
+    if (!running.isRunning()) {
+      throw new IllegalStateException("query " + name() + " has stopped", running.fault());
+    }
   }
 
   @Override

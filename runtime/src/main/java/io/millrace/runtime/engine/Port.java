@@ -1,6 +1,7 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.runtime.operator.Failures;
+import io.millrace.runtime.program.QueryDefinition.Delivery;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Reshape;
@@ -13,6 +14,7 @@ final class Port {
   final Channel channel;
   final Layout layout;
   final int index;
+  final Delivery delivery;
 
   /** Where the query was compiled for other columns than the stream has. */
   private final @Nullable Reshape reshape;
@@ -25,14 +27,20 @@ final class Port {
     this.index = index;
     this.channel = channel;
     layout = expected.layout();
+    Delivery wanted = query.definition.delivery();
+    boolean isStream = expected.kind() == StreamDefinition.Kind.STREAM;
+    delivery =
+        expected.isTimeless() || (wanted == Delivery.AHEAD && !isStream)
+            ? Delivery.ORDERED
+            : wanted;
     reshaped = layout.newRow();
     Layout actual = channel.definition.layout();
     reshape =
         actual.equals(layout) ? null : new Reshape(channel.cellsFor(expected), layout.cells());
   }
 
-  boolean isOrdered() {
-    return query.definition.needsOrder() || channel.definition.isTimeless();
+  boolean needsOrder() {
+    return delivery != Delivery.UNORDERED;
   }
 
   void push(long time, int sign, Rows rows, int slot) {
@@ -44,7 +52,16 @@ final class Port {
     }
   }
 
+  void pushAhead(long time, Rows rows, int slot) {
+    if (reshape == null) {
+      query.pushAhead(this, time, rows, slot);
+    } else {
+      reshape.copy(rows, slot, reshaped, 0);
+      query.pushAhead(this, time, reshaped, 0);
+    }
+  }
+
   Failures.Place placeOf(Rows rows, int slot) {
-    return channel.placeOf(layout, rows, slot);
+    return channel.ledger.placeOf(layout, rows, slot);
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.runtime.program.QueryDefinition.Delivery;
 import io.millrace.runtime.row.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,12 @@ final class Readers {
   /** Those that take each row of a stream as it comes, and for which no row is late. */
   private @Nullable Link unordered;
 
+  /** Those that take each row as it comes, unless it is late. */
+  private @Nullable Link ahead;
+
+  /** Those that follow the watermark. */
+  private @Nullable Link timed;
+
   /** Those whose rows can wait for another input. */
   private @Nullable Link merged;
 
@@ -35,9 +42,11 @@ final class Readers {
   }
 
   private void relink() {
-    ordered = link(Port::isOrdered);
-    unordered = link(port -> !port.isOrdered());
-    merged = link(port -> port.query.merges());
+    ordered = link(port -> port.delivery == Delivery.ORDERED);
+    unordered = link(port -> port.delivery == Delivery.UNORDERED);
+    ahead = link(port -> port.delivery == Delivery.AHEAD);
+    timed = link(Port::needsOrder);
+    merged = link(port -> port.delivery == Delivery.ORDERED && port.query.merges());
   }
 
   private @Nullable Link link(Predicate<Port> belongs) {
@@ -48,8 +57,20 @@ final class Readers {
     return first;
   }
 
+  List<Port> ports() {
+    return List.copyOf(ports);
+  }
+
   boolean needOrder() {
+    return timed != null;
+  }
+
+  boolean takeRowsInOrder() {
     return ordered != null;
+  }
+
+  boolean takeRowsAhead() {
+    return ahead != null;
   }
 
   void pushUnordered(long time, Rows rows, int slot) {
@@ -64,15 +85,15 @@ final class Readers {
     }
   }
 
-  void advance(long watermark) {
-    for (Link link = ordered; link != null; link = link.next) {
-      link.port.query.advance(link.port, watermark);
+  void pushAhead(long time, Rows rows, int slot) {
+    for (Link link = ahead; link != null; link = link.next) {
+      link.port.pushAhead(time, rows, slot);
     }
   }
 
-  void ended() {
-    for (Link link = ordered; link != null; link = link.next) {
-      link.port.query.inputEnded();
+  void advance(long watermark) {
+    for (Link link = timed; link != null; link = link.next) {
+      link.port.query.advance(link.port, watermark);
     }
   }
 

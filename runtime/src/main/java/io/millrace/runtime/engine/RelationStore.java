@@ -84,9 +84,7 @@ final class RelationStore {
   }
 
   private boolean identifies(int column) {
-    return hasPrimaryKey
-        ? definition.fields().get(column).isKey()
-        : column != definition.timeColumn();
+    return hasPrimaryKey ? definition.fields().get(column).isKey() : !definition.givesTime(column);
   }
 
   /** Fails on a row that {@link #apply} could not take. */

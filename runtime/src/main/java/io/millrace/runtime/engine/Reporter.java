@@ -10,19 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes rejections and warnings to the user's handlers, or else to the log. */
 final class Reporter {
+  final RejectedRows rejectedRows;
+
   private final Gate gate;
   private final @Nullable Consumer<Rejection> rejections;
   private final @Nullable Consumer<String> warnings;
 
   Reporter(Gate gate, EngineOptions options) {
     this.gate = gate;
+    rejectedRows = new RejectedRows(gate);
     rejections = options.rejectionHandler();
     warnings = options.warningHandler();
   }
 
   /** For a row whose sender can be told. */
   void refuse(Rejection rejection) {
-    if (rejections == null) {
+    if (rejections == null && !rejection.isDropped()) {
+      rejectedRows.offer(rejection);
       gate.raise(new RejectedRowException(rejection));
     } else {
       reject(rejection);
@@ -30,7 +34,17 @@ final class Reporter {
   }
 
   void reject(Rejection rejection) {
-    tell(rejections, rejection, "the rejection handler");
+    reject(rejection, false);
+  }
+
+  /** One that comes of reading rejected_rows does not go there, as that could go on for ever. */
+  void reject(Rejection rejection, boolean comesOfRejection) {
+    if (!comesOfRejection) {
+      rejectedRows.offer(rejection);
+    }
+    if (rejections != null || !rejection.isDropped()) {
+      tell(rejections, rejection, "the rejection handler");
+    }
   }
 
   void warn(String message) {

@@ -6,6 +6,7 @@ import io.millrace.api.Type.Kind;
 import io.millrace.runtime.mapping.RecordWriter;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
+import io.millrace.runtime.row.Reshape;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
@@ -53,6 +54,10 @@ final class ResultRow implements Row {
 
   <T> T write(RecordWriter<T> writer) {
     return writer.write(rows, slot);
+  }
+
+  void copyTo(Reshape reshape, Rows target) {
+    reshape.copy(rows, slot, target, 0);
   }
 
   @Nullable Object carrier(int column) {

@@ -14,6 +14,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,19 +29,23 @@ final class Results implements Stage.Outlet {
 
   private final QueryDefinition query;
   private final Gate gate;
+  private final Memory memory;
   private final ResultRow view;
   private final Reshape asKey;
   private @Nullable RowBag contents;
   private Listener[] listeners = {};
+  private @Nullable Lifespans lifespans;
+  private final List<Lifespans.Listener> intervalListeners = new CopyOnWriteArrayList<>();
   private long written;
 
   Results(QueryDefinition query, Gate gate, Memory memory) {
     this.query = query;
     this.gate = gate;
+    this.memory = memory;
     layout = Layout.of(query.columns());
     view = new ResultRow(layout);
     asKey = new Reshape(layout.cells(), layout.cells());
-    contents = query.isChangelog() ? new RowBag(layout.shape(), memory) : null;
+    contents = query.isChangelog() && query.keepsRows() ? new RowBag(layout.shape(), memory) : null;
   }
 
   @Override
@@ -49,6 +54,9 @@ final class Results implements Stage.Outlet {
     if (contents != null) {
       asKey.copyAsKey(rows, slot, contents.rows.probe, 0);
       contents.add(contents.rows.internProbe(), sign);
+      if (lifespans != null) {
+        lifespans.accept(time, sign, rows, slot);
+      }
     }
     view.show(time, sign, rows, slot);
     for (Listener listener : listeners) {
@@ -76,15 +84,49 @@ final class Results implements Stage.Outlet {
     listeners = Stream.of(listeners).filter(other -> other != listener).toArray(Listener[]::new);
   }
 
+  /** For a relation. Returns what ends the subscription. */
+  Runnable addForIntervals(Lifespans.Listener listener) {
+    if (lifespans == null) {
+      startLifespans();
+    }
+    intervalListeners.add(listener);
+    return () -> intervalListeners.remove(listener);
+  }
+
+  private void startLifespans() {
+    RowBag bag = requireContents();
+    Lifespans started = newLifespans();
+    bag.forEach(slot -> started.accept(view.timeNanos(), 1, bag.rows.keys, slot));
+    lifespans = started;
+  }
+
+  private Lifespans newLifespans() {
+    return new Lifespans(
+        layout,
+        memory,
+        (row, end) -> intervalListeners.forEach(each -> tell(view -> each.accept(view, end), row)));
+  }
+
+  /** Told when the query has given its last row. */
+  void end() {
+    if (lifespans != null) {
+      lifespans.end();
+    }
+  }
+
+  private RowBag requireContents() {
+    if (contents != null) {
+      return contents;
+    }
+    throw new IllegalStateException(
+        query.isChangelog() && query.keepsRows()
+            ? "query " + query.name() + " has stopped, or writes to an endpoint and keeps no rows"
+            : "query " + query.name() + " gives a stream, which has no present rows");
+  }
+
   /** Copies of a relation's rows, in the order of its ORDER BY. */
   List<ResultRow> present() {
-    RowBag bag = contents;
-    if (bag == null) {
-      throw new IllegalStateException(
-          query.isChangelog()
-              ? "query " + query.name() + " has stopped, or writes to an endpoint and keeps no rows"
-              : "query " + query.name() + " gives a stream, which has no present rows");
-    }
+    RowBag bag = requireContents();
     List<ResultRow> rows = new ArrayList<>();
     ResultRow each = new ResultRow(layout);
     bag.forEach(
@@ -115,7 +157,9 @@ final class Results implements Stage.Outlet {
 
   void close() {
     contents = null;
+    lifespans = null;
     listeners = new Listener[0];
+    intervalListeners.clear();
   }
 
   long written() {
@@ -127,6 +171,10 @@ final class Results implements Stage.Outlet {
     out.writeLong(view.timeNanos());
     if (contents != null) {
       contents.save(out);
+      out.writeBoolean(lifespans != null);
+      if (lifespans != null) {
+        lifespans.save(out);
+      }
     }
   }
 
@@ -135,6 +183,12 @@ final class Results implements Stage.Outlet {
     view.show(in.readLong(), 1, layout.newRow(), 0);
     if (contents != null) {
       contents.restore(in);
+      if (in.readBoolean()) {
+        lifespans = newLifespans();
+        lifespans.restore(in);
+      } else if (lifespans != null) {
+        startLifespans();
+      }
     }
   }
 }

@@ -2,7 +2,6 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.api.Ending;
 import io.millrace.api.QueryFailedException;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.spi.Source;
@@ -13,11 +12,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Reads a deployment's sources to their end: tables first, then always the input whose watermark is
@@ -25,9 +23,6 @@ import java.util.Set;
  */
 final class Run {
   private static final long WAIT_MILLIS = 10;
-
-  /** After so many waits in a row, a source that holds a query back is mentioned. */
-  private static final int WAITS_BEFORE_WARNING = 200;
 
   private final Endpoints endpoints;
   private final List<RunningQuery> queries;
@@ -37,8 +32,7 @@ final class Run {
   private final long sortBudget;
   private final List<Feed> feeds = new ArrayList<>();
   private final Map<Channel, Long> refreshAt = new HashMap<>();
-  private final Set<Feed> mentioned = new HashSet<>();
-  private int waits;
+  private final Lookout lookout;
 
   Run(Endpoints endpoints, List<RunningQuery> queries, Catalog catalog, Services services) {
     this.endpoints = endpoints;
@@ -46,10 +40,12 @@ final class Run {
     this.catalog = catalog;
     this.services = services;
     gate = services.gate();
+    lookout = new Lookout(queries, services);
     sortBudget = services.stateLimit() / 3 / Math.max(1, endpoints.sources.size());
   }
 
-  void toEnd(Ending ending) {
+  /** Takes what ends the streams, once they are read. */
+  void toEnd(Consumer<List<Channel>> end) {
     List<Channel> channels = List.copyOf(endpoints.sources.keySet());
     gate.run(() -> endpoints.outputs().forEach(output -> output.flushEachCall(false)));
     try (Closeable unused = this::closeFeeds) {
@@ -67,7 +63,7 @@ final class Run {
       Thread.currentThread().interrupt();
       throw new UncheckedIOException(new InterruptedIOException("the run was interrupted"));
     }
-    survive(() -> catalog.end(channels, ending));
+    survive(() -> end.accept(channels));
     gate.run(
         () -> {
           endpoints.outputs().forEach(Output::commitIfComplete);
@@ -95,15 +91,17 @@ final class Run {
 
   private void readStreams() throws IOException, InterruptedException {
     List<Feed> open = new ArrayList<>(feeds);
+    boolean moved = true;
     while (!open.isEmpty()) {
       Feed lowest =
           open.stream()
               .filter(feed -> feed.channel.hasEventTime())
               .min(Comparator.comparingLong(feed -> feed.channel.watermark()))
               .orElse(open.get(0));
-      boolean moved = step(lowest, waits == 0 ? 1 : WAIT_MILLIS);
+      boolean isQuiet = lowest.isCaughtUp();
+      moved = step(lowest, !moved ? WAIT_MILLIS : isQuiet && open.size() > 1 ? 0 : 1);
       for (Feed feed : open) {
-        moved |= feed != lowest && !feed.channel.hasEventTime() && step(feed, 0);
+        moved |= feed != lowest && mayOvertake(feed, isQuiet) && step(feed, 0);
       }
       for (Feed feed : List.copyOf(open)) {
         if (feed.isDone()) {
@@ -111,12 +109,16 @@ final class Run {
           survive(feed.channel::end);
         }
       }
-      waits = moved ? 0 : waits + 1;
-      if (!moved) {
-        idle(lowest);
+      if (!moved || isQuiet) {
+        pause(open, !moved);
       }
       refreshTables();
     }
+  }
+
+  /** A source that waits for data keeps only those from being read whose rows would wait too. */
+  private boolean mayOvertake(Feed feed, boolean lowestIsQuiet) {
+    return !feed.channel.hasEventTime() || (lowestIsQuiet && !gate.call(feed::isAhead));
   }
 
   /** A query that fails stops alone; it is thrown again when the others have finished. */
@@ -144,19 +146,14 @@ final class Run {
     services.reporter().warn(String.valueOf(failure.getMessage()));
   }
 
-  private void idle(Feed awaited) {
+  private void pause(List<Feed> open, boolean flushes) {
     survive(
         () -> {
           catalog.tick(services.clock());
-          endpoints.outputs().forEach(Output::flush);
-          if (waits >= WAITS_BEFORE_WARNING && awaited.isSorting() && mentioned.add(awaited)) {
-            services
-                .reporter()
-                .warn(
-                    "results wait for the end of %s, whose rows may be in any order; give %s a"
-                            .formatted(awaited.channel.source, awaited.channel.definition.name())
-                        + " LATENESS clause to get them as rows come");
+          if (flushes) {
+            endpoints.outputs().forEach(Output::flush);
           }
+          lookout.look(open);
         });
   }
 

@@ -7,6 +7,7 @@ import io.millrace.api.Ending;
 import io.millrace.api.MillraceException;
 import io.millrace.api.QueryFailedException;
 import io.millrace.api.Rejection;
+import io.millrace.api.Wait;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
@@ -20,6 +21,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A stage at work: takes its inputs' rows in one order, and stops alone if it fails. */
@@ -36,6 +39,7 @@ final class RunningQuery implements Merge.Target {
   /** Null once the query has stopped. */
   private @Nullable Stage stage;
 
+  private @Nullable Feeder feeder;
   private @Nullable QueryFailedException fault;
   private boolean finished;
   private long failed;
@@ -67,9 +71,18 @@ final class RunningQuery implements Merge.Target {
   /** Tables come first, so that they are there before any row that is joined with them. */
   void start() {
     for (int i = ports.size() - 1; i >= 0; i--) {
-      ports.get(i).channel.readers.add(ports.get(i));
-      ports.get(i).channel.introduce(ports.get(i));
+      ports.get(i).channel.attach(ports.get(i));
     }
+  }
+
+  /** Makes this a hidden query. */
+  void feed(Feeder target) {
+    feeder = target;
+    results.add(target);
+  }
+
+  @Nullable Feeder feeder() {
+    return feeder;
   }
 
   void push(Port port, long time, int sign, Rows rows, int slot) {
@@ -95,6 +108,24 @@ final class RunningQuery implements Merge.Target {
       if (failures.hasFresh()) {
         failures.blame(port.placeOf(rows, slot));
       }
+      if (feeder != null) {
+        feeder.reached(running.now);
+      }
+    } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
+      fail(e);
+    }
+  }
+
+  void pushAhead(Port port, long time, Rows rows, int slot) {
+    Stage running = stage;
+    if (running == null || finished) {
+      return;
+    }
+    try {
+      running.pushAhead(port.index, time, rows, slot);
+      if (failures.hasFresh()) {
+        failures.blame(port.placeOf(rows, slot));
+      }
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       fail(e);
     }
@@ -113,9 +144,14 @@ final class RunningQuery implements Merge.Target {
 
   @Override
   public void advance(long watermark) {
+    Stage running = stage;
+    if (running == null || finished) {
+      return;
+    }
     try {
-      if (stage != null && !finished) {
-        stage.advance(watermark);
+      running.advance(watermark);
+      if (feeder != null) {
+        feeder.reached(running.now);
       }
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       fail(e);
@@ -130,14 +166,39 @@ final class RunningQuery implements Merge.Target {
     return hasEventTime;
   }
 
+  List<Channel> timedInputs() {
+    return ports.stream().map(port -> port.channel).filter(Channel::hasEventTime).toList();
+  }
+
+  /** Whether it reads such a stream, itself or through hidden queries. */
+  boolean reads(Predicate<Channel> origin) {
+    return ports.stream().anyMatch(port -> port.channel.comesFrom(origin));
+  }
+
+  boolean readsRejections() {
+    return reads(input -> input.definition.equals(StreamDefinition.REJECTED_ROWS));
+  }
+
+  /** A hidden query that time cannot change ends at once, so that its stream holds nothing back. */
   void inputEnded() {
     if (merge != null) {
       merge.advance();
     }
+    if (feeder != null && !definition.hasTimeWindow()) {
+      finish(Ticks.DAWN, End.of(Ending.AT_LAST_ROW));
+    }
+  }
+
+  /** Where its clock stops, given the greatest time of any input row. */
+  long lastTime(long lastInput) {
+    return timedInputs().stream()
+        .mapToLong(input -> input.feeder == null ? lastInput : input.feeder.lastTime(lastInput))
+        .max()
+        .orElse(services.clock().watermark());
   }
 
   /** Does nothing while an input that has time is still open. */
-  void finish(long lastEventTime, Ending ending) {
+  void finish(long lastInput, End end) {
     boolean onlyTables = ports.stream().allMatch(port -> port.channel.definition.isTimeless());
     boolean open =
         ports.stream()
@@ -147,11 +208,25 @@ final class RunningQuery implements Merge.Target {
       return;
     }
     finished = true;
+    long until = feeder == null ? end.until() : feeder.unshifted(end.until());
     try {
-      stage.end(hasEventTime ? lastEventTime : services.clock().watermark(), ending);
+      stage.end(Math.max(lastTime(lastInput), until), end.how());
+      results.end();
+      if (feeder != null) {
+        feeder.channel.end();
+      }
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       fail(e);
     }
+  }
+
+  Optional<Wait> waitsFor() {
+    return stage == null || finished ? Optional.empty() : Optional.of(Waits.of(this, stage.due()));
+  }
+
+  /** Whether that input has rows here that wait for another. */
+  boolean holdsRowsOf(Port port) {
+    return merge != null && port.channel.hasEventTime() && merge.bytesWaiting(port) > 0;
   }
 
   void requireRoom(Port port) {
@@ -172,7 +247,7 @@ final class RunningQuery implements Merge.Target {
     Failures.Place place = failure.input();
     String detail = failure.detail();
     if (place == null) {
-      place = new Failures.Place(ports.get(0).channel.source, 0, "");
+      place = new Failures.Place(ports.get(0).channel.ledger.source, 0, "");
       detail += ", at " + Ticks.toInstant(failure.time());
     }
     services
@@ -184,13 +259,22 @@ final class RunningQuery implements Merge.Target {
                 definition.name(),
                 Rejection.Reason.FAILED,
                 detail,
-                place.raw()));
+                place.raw(),
+                false),
+            readsRejections());
   }
 
-  private void fail(Throwable cause) {
+  /** Stops it, and the queries that it feeds. */
+  void fail(Throwable cause) {
+    if (stage == null) {
+      return;
+    }
     stop();
     fault = new QueryFailedException(definition.name(), cause);
     services.gate().raise(fault);
+    if (feeder != null) {
+      feeder.channel.readers.ports().forEach(port -> port.query.fail(cause));
+    }
   }
 
   @Nullable QueryFailedException fault() {
@@ -200,7 +284,7 @@ final class RunningQuery implements Merge.Target {
   void stop() {
     stage = null;
     results.close();
-    ports.forEach(port -> port.channel.readers.remove(port));
+    ports.forEach(port -> port.channel.detach(port));
   }
 
   boolean hasFinished() {

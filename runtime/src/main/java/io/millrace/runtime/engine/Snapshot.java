@@ -8,7 +8,7 @@ import java.io.IOException;
 
 /** An engine's state as bytes: a version, the clock, then each stream and query under its name. */
 record Snapshot(Catalog catalog, Services services) {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   void save(DataOutputStream out) throws IOException {
     if (services.gate().isNested()) {
@@ -16,8 +16,8 @@ record Snapshot(Catalog catalog, Services services) {
     }
     out.writeInt(FORMAT);
     out.writeLong(services.clock().watermark());
-    out.writeInt(catalog.channels().size() + catalog.queries().size());
-    for (Channel channel : catalog.channels()) {
+    out.writeInt(catalog.allChannels().size() + catalog.queries().size());
+    for (Channel channel : catalog.allChannels()) {
       References.writeText(out, identify(channel));
       channel.save(out);
     }
@@ -33,10 +33,10 @@ record Snapshot(Catalog catalog, Services services) {
       throw new IOException("the state has an unknown format");
     }
     services.clock().restore(in.readLong());
-    if (in.readInt() != catalog.channels().size() + catalog.queries().size()) {
+    if (in.readInt() != catalog.allChannels().size() + catalog.queries().size()) {
       throw new IOException("the state has other streams or queries than this engine");
     }
-    for (Channel channel : catalog.channels()) {
+    for (Channel channel : catalog.allChannels()) {
       expect(in, identify(channel));
       channel.restore(in);
     }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** A manifest and its classes. They have a class loader of their own, and unload with it. */
 public final class CompiledProgram implements Program {
@@ -87,25 +88,28 @@ public final class CompiledProgram implements Program {
 
   @Override
   public List<StreamInfo> streams() {
-    return manifest.streams().stream()
-        .map(stream -> new StreamInfo(stream.name(), stream.columns(), stream.from()))
+    return manifest.inputs().stream()
+        .map(stream -> new StreamInfo(stream.name(), stream.sentColumns(), stream.from()))
         .toList();
   }
 
   @Override
   public List<QueryInfo> queries() {
-    return manifest.queries().stream().map(CompiledProgram::describe).toList();
+    return manifest.queries().stream().map(this::describe).toList();
   }
 
-  public static QueryInfo describe(QueryDefinition query) {
-    return new QueryInfo(
-        query.name(), query.columns(), query.isChangelog(), query.inputs(), query.into());
+  public QueryInfo describe(QueryDefinition query) {
+    List<String> inputs =
+        manifest.upstreamOf(query).filter(name -> manifest.feederOf(name).isEmpty()).toList();
+    return new QueryInfo(query.name(), query.columns(), query.isChangelog(), inputs, query.into());
   }
 
   @Override
   public Set<String> parameters() {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    manifest.queries().forEach(query -> query.parameters().forEach(p -> names.add(p.name())));
+    Stream.concat(
+            manifest.queries().stream(), manifest.derivations().stream().map(Derivation::query))
+        .forEach(query -> query.parameters().forEach(p -> names.add(p.name())));
     return Collections.unmodifiableSet(names);
   }
 

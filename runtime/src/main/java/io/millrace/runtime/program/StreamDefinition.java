@@ -5,6 +5,7 @@ import io.millrace.api.Endpoint;
 import io.millrace.api.Type;
 import io.millrace.runtime.row.Layout;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,19 @@ public record StreamDefinition(
 
   public List<Column> columns() {
     return fields.stream().map(ColumnDefinition::column).toList();
+  }
+
+  /** The columns that senders and sources fill. */
+  public List<Column> sentColumns() {
+    return columns().subList(0, fields.size() - (timeExpression == null ? 0 : 1));
+  }
+
+  /** Whether it is the time column, or the text of the TIME BY has its name. */
+  public boolean givesTime(int column) {
+    String name = Pattern.quote(fields.get(column).column().name());
+    return column == timeColumn
+        || (timeExpression != null
+            && Pattern.compile("(?iU)(?<!\\w)" + name + "(?!\\w)").matcher(timeExpression).find());
   }
 
   /** How the engine hands its rows to queries. */

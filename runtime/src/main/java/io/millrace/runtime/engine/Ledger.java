@@ -1,0 +1,99 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.Account;
+import io.millrace.api.Rejection;
+import io.millrace.api.Rejection.Reason;
+import io.millrace.runtime.operator.Failures.Place;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.row.Cell;
+import io.millrace.runtime.row.Layout;
+import io.millrace.runtime.row.Rows;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Counts what becomes of one stream's rows, and names those that are rejected. */
+final class Ledger {
+  /** What messages call the origin of the rows. */
+  String source;
+
+  long read;
+  long adjusted;
+
+  private final StreamDefinition definition;
+  private final Layout intake;
+  private long malformed;
+  private long late;
+  private long ahead;
+  private long dropped;
+
+  Ledger(StreamDefinition definition, Layout intake) {
+    this.definition = definition;
+    this.intake = intake;
+    source = definition.name();
+  }
+
+  /** Counts the row as read, too. */
+  Rejection malformed(long line, String detail, String raw) {
+    read++;
+    malformed++;
+    return new Rejection(source, line, null, Reason.MALFORMED, detail, raw, false);
+  }
+
+  Rejection late(String detail, boolean isDropped, Rows rows, int slot) {
+    if (isDropped) {
+      dropped++;
+    } else {
+      late++;
+    }
+    return rejection(Reason.LATE, detail, isDropped, placeOf(intake, rows, slot));
+  }
+
+  Rejection ahead(String detail, Rows rows, int slot) {
+    ahead++;
+    return rejection(Reason.AHEAD, detail, false, placeOf(intake, rows, slot));
+  }
+
+  private Rejection rejection(Reason reason, String detail, boolean isDropped, Place place) {
+    return new Rejection(source, place.position(), null, reason, detail, place.raw(), isDropped);
+  }
+
+  /** The position is the layout's last column. */
+  Place placeOf(Layout layout, Rows rows, int slot) {
+    long position = layout.cell(layout.cells().size() - 1).word(rows, slot);
+    return new Place(source, position, ResultRow.describe(sentCells(layout), rows, slot));
+  }
+
+  /** All but the position, and a time that the engine works out. */
+  List<Cell> sentCells(Layout layout) {
+    int last = layout.cells().size() - 1;
+    int hidden =
+        definition.timeExpression() == null
+            ? -1
+            : layout.indexOf(definition.columns().get(definition.timeColumn()).name());
+    return IntStream.range(0, last).filter(i -> i != hidden).mapToObj(layout::cell).toList();
+  }
+
+  Account.StreamCounts counts() {
+    long used = read - malformed - late - ahead - dropped;
+    return new Account.StreamCounts(
+        definition.name(), used, malformed, late, ahead, dropped, adjusted);
+  }
+
+  void save(DataOutput out) throws IOException {
+    for (long count : new long[] {read, malformed, late, ahead, dropped, adjusted}) {
+      out.writeLong(count);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    read = in.readLong();
+    malformed = in.readLong();
+    late = in.readLong();
+    ahead = in.readLong();
+    dropped = in.readLong();
+    adjusted = in.readLong();
+  }
+}

@@ -1,0 +1,155 @@
+package io.millrace.runtime.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.api.Account;
+import io.millrace.api.Bindings;
+import io.millrace.api.DeploymentException;
+import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.Derivation;
+import io.millrace.runtime.program.Manifest;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.program.StreamDefinition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streams and queries of one deployment, wired together. Streams that the engine feeds are
+ * private to it, and exist only if a query that was started reads them.
+ */
+final class Network {
+  /** The streams that users feed, which the engine knows by name. */
+  final Map<String, Channel> inputs = new LinkedHashMap<>();
+
+  final List<Feeder> feeders = new ArrayList<>();
+
+  /** The queries that users see. */
+  final List<RunningQuery> queries = new ArrayList<>();
+
+  final @Nullable Channel rejectedRows;
+
+  private final CompiledProgram program;
+  private final Bindings bindings;
+  private final Services services;
+  private final Map<String, Channel> channels = new HashMap<>();
+  private final Map<String, StreamDefinition> declared = new HashMap<>();
+
+  /** Changes nothing on the engine. */
+  Network(CompiledProgram program, Bindings bindings, Catalog catalog, Services services) {
+    this.program = program;
+    this.bindings = bindings;
+    this.services = services;
+    Manifest manifest = program.manifest();
+    manifest.streams().forEach(stream -> declared.put(stream.name(), stream));
+    manifest.inputs().forEach(stream -> inputs.put(stream.name(), inputOf(stream, catalog)));
+    channels.putAll(inputs);
+
+    List<QueryDefinition> started =
+        manifest.queries().stream()
+            .filter(q -> bindings.queries().isEmpty() || bindings.queries().contains(q.name()))
+            .toList();
+    Set<String> read = started.stream().flatMap(manifest::upstreamOf).collect(Collectors.toSet());
+    StreamDefinition rejections = StreamDefinition.REJECTED_ROWS;
+    boolean readsRejections =
+        read.contains(rejections.name()) && rejections.equals(declared.get(rejections.name()));
+    rejectedRows = readsRejections ? privateChannel(rejections.name()) : null;
+    for (Derivation derivation : manifest.derivations()) {
+      if (derivation.kind() != Derivation.Kind.TIME && read.contains(derivation.stream())) {
+        RunningQuery query = newQuery(derivation.query());
+        feeders.add(
+            new Feeder(
+                derivation, query, privateChannel(derivation.stream()), services.reporter()));
+      }
+    }
+    started.forEach(query -> queries.add(newQuery(query)));
+  }
+
+  private Channel inputOf(StreamDefinition stream, Catalog catalog) {
+    Channel existing = catalog.find(stream.name());
+    if (existing != null) {
+      existing.cellsFor(stream);
+      return existing;
+    } else if (stream.timeExpression() == null) {
+      return new Channel(stream, null, services);
+    }
+    QueryDefinition time =
+        program
+            .manifest()
+            .derivationOf(stream.name())
+            .orElseThrow(
+                () ->
+                    new DeploymentException(
+                        "the program was compiled for an engine that has the stream "
+                            + stream.name()))
+            .query();
+    List<Object> parameters = Parameters.bind(time, bindings.parameters());
+    return new Channel(stream, new TimeFormula.Recipe(program, time, parameters), services);
+  }
+
+  private Channel privateChannel(String name) {
+    Channel channel = new Channel(requireNonNull(declared.get(name)), null, services);
+    channels.put(name, channel);
+    return channel;
+  }
+
+  private RunningQuery newQuery(QueryDefinition query) {
+    return new RunningQuery(
+        query,
+        program,
+        Parameters.bind(query, bindings.parameters()),
+        query.inputs().stream().map(channels::get).toList(),
+        query.inputs().stream().map(declared::get).toList(),
+        services);
+  }
+
+  /** Hidden ones too; each comes after those that feed it. */
+  List<RunningQuery> allQueries() {
+    return Stream.concat(feeders.stream().map(feeder -> feeder.query), queries.stream()).toList();
+  }
+
+  List<Channel> privateChannels() {
+    return Stream.concat(Stream.ofNullable(rejectedRows), feeders.stream().map(f -> f.channel))
+        .toList();
+  }
+
+  /** Readers come first, so that they miss no row that a hidden query starts with. */
+  void start() {
+    queries.forEach(RunningQuery::start);
+    for (int i = feeders.size() - 1; i >= 0; i--) {
+      feeders.get(i).query.start();
+    }
+    if (rejectedRows != null) {
+      services.reporter().rejectedRows.add(rejectedRows);
+    }
+  }
+
+  void stop() {
+    allQueries().forEach(RunningQuery::stop);
+    if (rejectedRows != null) {
+      services.reporter().rejectedRows.remove(rejectedRows);
+    }
+  }
+
+  /** A hidden query shows only by its failures, and a SHIFT only by its rejections. */
+  Account account() {
+    Stream<Account.QueryCounts> failures =
+        feeders.stream()
+            .map(feeder -> feeder.query.counts())
+            .filter(counts -> counts.failed() > 0)
+            .map(counts -> new Account.QueryCounts(counts.name(), 0, counts.failed(), 0));
+    return new Account(
+        inputs.values().stream().map(channel -> channel.ledger.counts()).toList(),
+        feeders.stream()
+            .filter(feeder -> !feeder.isShift() || feeder.channel.ledger.counts().rejected() > 0)
+            .map(feeder -> feeder.channel.ledger.counts())
+            .toList(),
+        Stream.concat(queries.stream().map(RunningQuery::counts), failures).toList());
+  }
+}

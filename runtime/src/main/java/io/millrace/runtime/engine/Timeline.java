@@ -1,0 +1,282 @@
+package io.millrace.runtime.engine;
+
+import static io.millrace.runtime.value.Ticks.DAWN;
+import static io.millrace.runtime.value.Ticks.NEVER;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.api.Rejection;
+import io.millrace.api.Type;
+import io.millrace.runtime.engine.Producers.Producer;
+import io.millrace.runtime.program.Disorder;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.row.Cell;
+import io.millrace.runtime.row.Layout;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.state.Memory;
+import io.millrace.runtime.text.Texts;
+import io.millrace.runtime.value.Ticks;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The event time of one stream: keeps its watermark, judges each row against it, and puts the rows
+ * in order once for all its queries.
+ */
+final class Timeline implements Leaps.Target {
+  private static final long LIVE_MAX_AHEAD = TimeUnit.MINUTES.toNanos(5);
+
+  final Silence silence;
+
+  private final Disorder disorder;
+  private final long lateness;
+  private final Readers readers;
+  private final Ledger ledger;
+  private final Services services;
+  private final Latecomers latecomers;
+  private final Reorder reorder;
+  private final Reorder.Target inOrder;
+  private final boolean isStored;
+  private final @Nullable Producers producers;
+  private final @Nullable Leaps leaps;
+
+  private long watermark = DAWN;
+  private long greatest = DAWN;
+  private long maxAhead;
+
+  /** The greatest time that MAX AHEAD allowed when the clock was last read. */
+  private long horizon = DAWN;
+
+  /** Rows up to this time take the short way: the horizon, or DAWN if no row can. */
+  private long plainUpTo = DAWN;
+
+  Timeline(
+      StreamDefinition definition,
+      Layout intake,
+      Readers readers,
+      Ledger ledger,
+      Reorder.Target inOrder,
+      Services services) {
+    this.readers = readers;
+    this.ledger = ledger;
+    this.inOrder = inOrder;
+    this.services = services;
+    disorder = definition.disorder();
+    lateness = requireNonNullElse(definition.lateness(), 0L);
+    isStored = definition.kind() != StreamDefinition.Kind.STREAM;
+    latecomers =
+        new Latecomers(
+            disorder.onLate(),
+            intake.cell(definition.timeColumn()),
+            ledger,
+            readers,
+            services.gate());
+    Memory memory = services.newMemory();
+    reorder = new Reorder(intake.shape(), memory);
+    silence = new Silence(disorder.idleAfter(), services.clock());
+    Cell per = disorder.producerColumn() < 0 ? null : intake.cell(disorder.producerColumn());
+    boolean tracks = per != null || disorder.idleAfter() > 0 || disorder.maxJump() > 0;
+    producers = tracks ? new Producers(per, memory) : null;
+    leaps = disorder.maxJump() > 0 ? new Leaps(disorder.maxJump(), lateness, intake, this) : null;
+    setLive(true);
+  }
+
+  /** Only rows that come as they happen are held against the clock without being asked for. */
+  void setLive(boolean isLive) {
+    maxAhead = requireNonNullElse(disorder.maxAhead(), isLive ? LIVE_MAX_AHEAD : NEVER);
+    horizon = maxAhead == NEVER ? NEVER : DAWN;
+    chooseWay();
+  }
+
+  /** Told when the readers change. */
+  void chooseWay() {
+    plainUpTo = producers == null && !readers.takeRowsAhead() ? horizon : DAWN;
+  }
+
+  long watermark() {
+    return watermark;
+  }
+
+  long greatest() {
+    return greatest;
+  }
+
+  @Nullable String slowestProducer() {
+    return producers == null ? null : producers.nameOfSlowest();
+  }
+
+  /** Whether a row that is out of order can do harm. */
+  boolean needsOrder() {
+    return isStored || readers.needOrder();
+  }
+
+  /** Takes a checked row. Returns its rejection if its time is not acceptable. */
+  @Nullable Rejection offer(long time, Rows rows, int slot) {
+    if (time > plainUpTo) {
+      Rejection ahead = offerUnordered(time, rows, slot);
+      return ahead != null ? ahead : offerInOrder(time, rows, slot);
+    }
+    ledger.read++;
+    readers.pushUnordered(time, rows, slot);
+    if (time < watermark) {
+      return offerInOrder(time, rows, slot);
+    }
+    if (lateness == 0) {
+      greatest = time;
+      watermark = time;
+      inOrder.accept(time, rows, slot);
+    } else {
+      reorder.add(time, rows, slot);
+      if (time > greatest) {
+        greatest = time;
+        moveTo(Ticks.minus(time, lateness));
+      }
+    }
+    return null;
+  }
+
+  /** The first half of {@link #offer}: up to the queries that need no order. */
+  @Nullable Rejection offerUnordered(long time, Rows rows, int slot) {
+    ledger.read++;
+    if (time > horizon) {
+      long now = services.clock().read();
+      horizon = Ticks.plus(now, maxAhead);
+      chooseWay();
+      if (time > horizon) {
+        String detail =
+            "the row's time, %s, is further ahead of the clock, %s, than MAX AHEAD allows (%s)";
+        return ledger.ahead(
+            detail.formatted(
+                Ticks.toInstant(time), Ticks.toInstant(now), Texts.format(Type.INTERVAL, maxAhead)),
+            rows,
+            slot);
+      }
+    }
+    readers.pushUnordered(time, rows, slot);
+    return null;
+  }
+
+  /** The second half of {@link #offer}, which a sorted file's rows take later. */
+  @Nullable Rejection offerInOrder(long time, Rows rows, int slot) {
+    Producer producer = producers == null ? null : producers.of(rows, slot, silence.heard());
+    if (leaps != null
+        && time >= watermark
+        && leaps.take(requireNonNull(producer), time, rows, slot)) {
+      return null;
+    }
+    return admit(producer, time, rows, slot);
+  }
+
+  private @Nullable Rejection admit(@Nullable Producer producer, long sent, Rows rows, int slot) {
+    if (producer != null) {
+      requireNonNull(producers).reach(producer, sent);
+    }
+    if (sent < watermark && (!needsOrder() || !latecomers.adjust(watermark, rows, slot))) {
+      return needsOrder() ? latecomers.reject(sent, watermark, rows, slot) : null;
+    }
+    long time = Math.max(sent, watermark);
+    greatest = Math.max(greatest, time);
+    if (lateness == 0 && disorder.producerColumn() < 0) {
+      moveTo(time);
+      inOrder.accept(time, rows, slot);
+    } else {
+      if (isStored || readers.takeRowsInOrder()) {
+        reorder.add(time, rows, slot);
+      }
+      moveTo(promised());
+    }
+    readers.pushAhead(time, rows, slot);
+    return null;
+  }
+
+  private long promised() {
+    return Ticks.minus(producers == null ? greatest : producers.least(greatest), lateness);
+  }
+
+  @Override
+  public long reachedBy(Producer producer) {
+    return Math.max(watermark, producer.greatest() == DAWN ? greatest : producer.greatest());
+  }
+
+  @Override
+  public void confirm(Producer producer, long time, Rows row) {
+    Rejection late = admit(producer, time, row, 0);
+    if (late != null) {
+      services.reporter().reject(late);
+    }
+  }
+
+  @Override
+  public void refute(String detail, Rows row) {
+    if (needsOrder()) {
+      services.reporter().reject(ledger.ahead(detail, row, 0));
+    }
+  }
+
+  void heartbeat(long time) {
+    silence.heard();
+    promise(time);
+  }
+
+  /** Says that no row will come before that time. */
+  void promise(long time) {
+    if (leaps != null) {
+      leaps.confirmNear(time);
+    }
+    moveTo(time);
+  }
+
+  private void moveTo(long time) {
+    watermark = Math.max(watermark, time);
+    reorder.release(watermark, inOrder);
+    readers.advance(watermark);
+  }
+
+  /** Leaves out idle producers. A stream that has no other moves on with the wall clock. */
+  void tick() {
+    if (producers == null || !silence.counts()) {
+      return;
+    }
+    long now = services.clock().read();
+    producers.forgetSilentSince(
+        Ticks.minus(now, disorder.idleAfter()), leaps == null ? unused -> {} : leaps::giveUp);
+    long reached = Math.max(watermark, promised());
+    long idleTime = silence.takeIdleTime(now);
+    promise(reached == DAWN ? DAWN : Ticks.plus(reached, idleTime));
+  }
+
+  void end() {
+    if (leaps != null) {
+      leaps.giveUpAll();
+    }
+    moveTo(greatest);
+  }
+
+  void save(DataOutput out) throws IOException {
+    out.writeLong(watermark);
+    out.writeLong(greatest);
+    reorder.save(out);
+    if (producers != null) {
+      producers.save(out);
+    }
+    if (leaps != null) {
+      leaps.save(out);
+    }
+  }
+
+  void restore(DataInput in) throws IOException {
+    watermark = in.readLong();
+    greatest = in.readLong();
+    reorder.restore(in);
+    long now = silence.heard();
+    if (producers != null) {
+      producers.restore(in, now);
+    }
+    if (leaps != null) {
+      leaps.restore(in, row -> requireNonNull(producers).of(row, 0, now));
+    }
+  }
+}
