@@ -5,14 +5,16 @@ import io.millrace.api.Diagnostic;
 import io.millrace.api.Diagnostic.Severity;
 import io.millrace.compiler.bind.BoundProgram;
 import io.millrace.compiler.bind.BoundQuery;
+import io.millrace.compiler.bind.Derivations;
 import io.millrace.compiler.bytecode.ClassBuilder;
 import io.millrace.compiler.codegen.StageGenerator;
 import io.millrace.compiler.codegen.StageGenerator.Generated;
 import io.millrace.compiler.lower.PhysicalQuery;
 import io.millrace.compiler.plan.Plan;
-import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.rewrite.Rewriter;
 import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.Derivation;
+import io.millrace.runtime.program.Manifest;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One text, taken through the stages. */
 final class Compilation {
@@ -33,7 +36,10 @@ final class Compilation {
   record Query(PhysicalQuery physical, Generated generated, QueryDefinition definition) {}
 
   final BoundProgram program;
+
+  /** Those of the derivations come first. */
   final List<Query> queries = new ArrayList<>();
+
   final List<Diagnostic> diagnostics = new ArrayList<>();
 
   private Compilation(Compiler.Request request, boolean rewrites) {
@@ -45,7 +51,11 @@ final class Compilation {
             error ->
                 diagnostics.add(
                     source.diagnostic(Severity.ERROR, error.span(), error.getMessage())));
-    for (BoundQuery bound : program.queries()) {
+    for (BoundQuery bound :
+        Stream.concat(
+                program.derivations().stream().map(Derivations.Bound::query),
+                program.queries().stream())
+            .toList()) {
       try {
         Plan logical =
             rewrites
@@ -88,21 +98,37 @@ final class Compilation {
     }
   }
 
+  Manifest manifest() {
+    List<QueryDefinition> all = queries.stream().map(Query::definition).toList();
+    List<Derivation> derivations = new ArrayList<>();
+    for (Derivations.Bound bound : program.derivations()) {
+      derivations.add(
+          new Derivation(
+              bound.kind(), bound.stream().name(), all.get(derivations.size()), bound.shift()));
+    }
+    return new Manifest(
+        program.streams(),
+        all.subList(derivations.size(), all.size()),
+        derivations,
+        program.declarations(),
+        List.copyOf(diagnostics));
+  }
+
   private Query generate(PhysicalQuery physical) {
     BoundQuery bound = physical.bound();
     String className = "io.millrace.generated.Query" + (queries.size() + 1);
-    Generated generated = StageGenerator.generate(className, physical.plan(), bound.outputs());
+    Generated generated =
+        StageGenerator.generate(
+            className, physical.plan(), bound.outputs(), bound.emit(), physical.delivery());
     QueryDefinition definition =
         new QueryDefinition(
             bound.name(),
             bound.columns(),
-            !Traits.grows(bound.plan()),
+            bound.isChangelog(),
             generated.inputs().stream().map(StreamDefinition::name).toList(),
-            physical.needsOrder()
-                ? QueryDefinition.Delivery.ORDERED
-                : QueryDefinition.Delivery.UNORDERED,
-            !Traits.grows(bound.plan()),
-            false,
+            physical.delivery(),
+            bound.isRelation(),
+            physical.detectsAbsence(),
             physical.hasTimeWindow(),
             bound.order(),
             generated.parameters(),

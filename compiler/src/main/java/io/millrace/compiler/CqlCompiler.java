@@ -2,10 +2,8 @@ package io.millrace.compiler;
 
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
-import io.millrace.runtime.program.Manifest;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Compiles CQL text to bytecode. The runtime finds it as a service. */
@@ -37,14 +35,7 @@ public final class CqlCompiler implements Compiler {
         compilation -> {
           Map<String, byte[]> classes = new HashMap<>();
           compilation.queries.forEach(query -> classes.putAll(query.generated().classes()));
-          Manifest manifest =
-              new Manifest(
-                  compilation.program.streams(),
-                  compilation.queries.stream().map(Compilation.Query::definition).toList(),
-                  List.of(),
-                  compilation.program.declarations(),
-                  List.copyOf(compilation.diagnostics));
-          return new CompiledProgram(manifest, classes, request.directory());
+          return new CompiledProgram(compilation.manifest(), classes, request.directory());
         });
   }
 }

@@ -18,22 +18,11 @@ final class Advice {
   /** Words that begin constructs of stream SQL that Millrace does not have. */
   private static final Map<String, String> UNSUPPORTED =
       Map.ofEntries(
-          Map.entry("TUMBLE", "TUMBLE is not supported; use RSTREAM over [RANGE d SLIDE d]"),
-          Map.entry("HOP", "HOP is not supported; use RSTREAM over [RANGE d SLIDE s]"),
-          Map.entry("SESSION", "SESSION windows are not supported"),
-          Map.entry("UNTIL", "UNTIL windows are not supported"),
-          Map.entry("INSTANTS", "INSTANTS windows are not supported"),
           Map.entry("MATCH_RECOGNIZE", "MATCH_RECOGNIZE is not supported"),
-          Map.entry("WITHIN", "JOIN ... WITHIN is not supported; join two [RANGE d] windows"),
-          Map.entry("EVALUATE", "EVALUATE EVERY is not supported; use a window with a SLIDE"),
-          Map.entry("EARLY", "EMIT EARLY is not supported"),
-          Map.entry("IDLE", "IDLE AFTER is not supported"),
-          Map.entry("PER", "LATENESS ... PER is not supported"),
-          Map.entry("LATE", "ON LATE is not supported; late rows are rejected and reported"),
           Map.entry("FOLLOWING", "a frame ends at the current row, and cannot be FOLLOWING"),
           Map.entry("NATURAL", "NATURAL JOIN is not supported; use JOIN ... USING (columns)"),
           Map.entry("RECURSIVE", "WITH RECURSIVE is not supported"),
-          Map.entry("OFFSET", "OFFSET is not supported"),
+          Map.entry("OFFSET", "OFFSET goes with TUMBLE or HOP, and cannot follow LIMIT"),
           Map.entry("FETCH", "FETCH is not supported; use LIMIT n [WITH TIES]"),
           Map.entry("INSERT", "INSERT is not supported; use CREATE VIEW name AS SELECT ..."));
 
@@ -51,6 +40,9 @@ final class Advice {
           "VIEW",
           "RANGE",
           "SLIDE",
+          "TUMBLE",
+          "SESSION",
+          "WITHIN",
           "ROWS",
           "PARTITION",
           "JOIN",

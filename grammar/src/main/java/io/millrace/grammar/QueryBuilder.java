@@ -15,9 +15,7 @@ import io.millrace.grammar.tree.QueryExpression.SetOperator;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
 import io.millrace.grammar.tree.QueryExpression.ToStream;
 import io.millrace.grammar.tree.TextException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +38,9 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
                   outer.differenceUsing())
               : ordered(query, context);
     }
+    if (context.amount() != null) {
+      query = sampled(query, Tokens.amount(context.amount()));
+    }
     List<QueryExpression.NamedQuery> definitions =
         context.namedQuery().stream()
             .map(
@@ -50,6 +51,24 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
     return definitions.isEmpty()
         ? query
         : new QueryExpression.With(span(context), definitions, query);
+  }
+
+  /** After a stream operator, EVALUATE EVERY is about the relation within it. */
+  private static QueryExpression sampled(QueryExpression query, Amount every) {
+    if (query instanceof ToStream outer) {
+      return new ToStream(
+          outer.span(), outer.operator(), sampled(outer.query(), every), outer.differenceUsing());
+    } else if (query instanceof QueryExpression.Ordered outer
+        && outer.query() instanceof ToStream) {
+      return new QueryExpression.Ordered(
+          outer.span(),
+          sampled(outer.query(), every),
+          outer.partitionBy(),
+          outer.orderBy(),
+          outer.limit(),
+          outer.withTies());
+    }
+    return new QueryExpression.Sampled(every.span(), query, every);
   }
 
   private QueryExpression ordered(QueryExpression query, CqlParser.QueryContext context) {
@@ -123,7 +142,7 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
       from =
           from == null
               ? next
-              : new From.Join(next.span(), From.Join.Kind.INNER, from, next, null, List.of());
+              : new From.Join(next.span(), From.Join.Kind.INNER, from, next, null, null, List.of());
     }
     return new QueryExpression.Select(
         span(context),
@@ -161,6 +180,10 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
                   : From.Join.Kind.valueOf(Tokens.upper(join.side)),
               from,
               fromItem(join.fromItem()),
+              join.amount() == null
+                  ? null
+                  : new From.Within(
+                      Tokens.amount(join.amount()), has(join, "INCLUSIVE"), has(join, "AFTER")),
               expressions.optional(join.expression()),
               names(join.names()));
     }
@@ -168,20 +191,11 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
   }
 
   private From fromItem(CqlParser.FromItemContext context) {
-    From.Source source;
-    if (context.source() instanceof CqlParser.JoinSourceContext nested) {
-      if (context.getChildCount() > 1) {
-        throw new TextException(
-            span(context), "a join in parentheses takes no window and no alias");
-      }
+    if (context.source() instanceof CqlParser.JoinSourceContext nested
+        && context.getChildCount() == 1) {
       return relation(nested.relation());
-    } else if (context.source() instanceof CqlParser.SubquerySourceContext subquery) {
-      source = new From.Derived(visit(subquery.query()));
-    } else if (context.source() instanceof CqlParser.FunctionSourceContext function) {
-      source = new From.Expanded(expressions.call(function.call()), has(function, "ORDINALITY"));
-    } else {
-      source = new From.Named(name(context.source()));
     }
+    From.Source source = source(context.source());
     if (context.window().size() > 1) {
       throw new TextException(span(context.window(1)), "this source has a window already");
     }
@@ -193,42 +207,23 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
     return new From.Item(
         span(context),
         source,
-        context.window().isEmpty() ? null : window(context.window(0)),
+        context.window().isEmpty() ? null : new WindowBuilder(this, context.window(0)).build(),
         expressions.optional(context.valueExpression()),
         alias,
         names(context.names()));
   }
 
-  private From.Window window(CqlParser.WindowContext context) {
-    Map<String, CqlParser.WindowClauseContext> clauses = new HashMap<>();
-    for (CqlParser.WindowClauseContext clause : context.windowClause()) {
-      if (clauses.put(Tokens.upper(clause.getStart()), clause) != null) {
-        throw new TextException(span(clause), "this clause comes twice in the window");
-      }
+  From.Source source(CqlParser.SourceContext context) {
+    if (context instanceof CqlParser.SubquerySourceContext subquery) {
+      return new From.Derived(visit(subquery.query()));
+    } else if (context instanceof CqlParser.FunctionSourceContext function) {
+      return new From.Expanded(expressions.call(function.call()), has(function, "ORDINALITY"));
+    } else if (context instanceof CqlParser.ShiftedSourceContext shifted) {
+      return new From.Shifted(
+          source(shifted.source()), Tokens.signedAmount(shifted, shifted.amount()));
+    } else if (context instanceof CqlParser.JoinSourceContext) {
+      throw new TextException(span(context), "a join in parentheses takes no window and no alias");
     }
-    CqlParser.WindowClauseContext partition = clauses.get("PARTITION");
-    if (partition != null && clauses.size() == 1) {
-      throw new TextException(
-          span(context), "a window needs ROWS, RANGE or NOW after PARTITION BY");
-    }
-    if (clauses.containsKey("ROWS")
-        && clauses.get("ROWS").amount() == null
-        && clauses.containsKey("SLIDE")
-        && !clauses.containsKey("RANGE")) {
-      throw new TextException(
-          span(context),
-          "ROWS UNBOUNDED takes no SLIDE; give a number of rows, or write RANGE UNBOUNDED");
-    }
-    return new From.Window(
-        span(context),
-        clauses.containsKey("NOW"),
-        expressions.partitionBy(partition == null ? null : partition.partitionBy()),
-        amount(clauses.get("RANGE")),
-        amount(clauses.get("ROWS")),
-        amount(clauses.get("SLIDE")));
-  }
-
-  private static @Nullable Amount amount(CqlParser.@Nullable WindowClauseContext clause) {
-    return clause == null || clause.amount() == null ? null : Tokens.amount(clause.amount());
+    return new From.Named(name(context));
   }
 }

@@ -7,6 +7,7 @@ import static io.millrace.grammar.Tokens.string;
 
 import io.millrace.grammar.parser.CqlBaseVisitor;
 import io.millrace.grammar.parser.CqlParser;
+import io.millrace.grammar.tree.Amount;
 import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.QueryExpression;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the syntax tree of a statement. */
 final class StatementBuilder extends CqlBaseVisitor<Statement> {
@@ -44,18 +46,35 @@ final class StatementBuilder extends CqlBaseVisitor<Statement> {
         name(context.identifier()),
         columns,
         key,
-        clause(context, CqlParser.TimeClauseContext.class)
-            .map(c -> expressions.visit(c.expression()))
-            .orElse(null),
-        clause(context, CqlParser.LatenessClauseContext.class)
-            .map(c -> Tokens.amount(c.amount()))
-            .orElse(null),
-        clause(context, CqlParser.RefreshClauseContext.class)
-            .map(c -> Tokens.amount(c.amount()))
-            .orElse(null),
+        timing(context),
+        amount(context, CqlParser.RefreshClauseContext.class),
         clause(context, CqlParser.FromClauseContext.class)
             .map(c -> address(c.endpoint()))
             .orElse(null));
+  }
+
+  private Statement.Timing timing(ParserRuleContext context) {
+
+    return new Statement.Timing(
+        clause(context, CqlParser.TimeClauseContext.class)
+            .map(c -> expressions.visit(c.expression()))
+            .orElse(null),
+        amount(context, CqlParser.LatenessClauseContext.class),
+        clause(context, CqlParser.LatenessClauseContext.class)
+            .map(c -> c.identifier())
+            .map(Tokens::name)
+            .orElse(null),
+        amount(context, CqlParser.IdleClauseContext.class),
+        amount(context, CqlParser.AheadClauseContext.class),
+        amount(context, CqlParser.JumpClauseContext.class),
+        clause(context, CqlParser.LateClauseContext.class).map(Tokens::name).orElse(null));
+  }
+
+  private static @Nullable Amount amount(
+      ParserRuleContext context, Class<? extends ParserRuleContext> kind) {
+    return clause(context, kind)
+        .map(c -> Tokens.amount(c.getRuleContext(CqlParser.AmountContext.class, 0)))
+        .orElse(null);
   }
 
   private static Statement.ColumnSpec column(CqlParser.ColumnDefinitionContext context) {
@@ -97,22 +116,30 @@ final class StatementBuilder extends CqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitCreateView(CqlParser.CreateViewContext context) {
+    for (CqlParser.InputClauseContext clause : context.inputClause()) {
+      if (clause instanceof CqlParser.FromClauseContext
+          || clause instanceof CqlParser.RefreshClauseContext) {
+        throw new TextException(
+            span(clause), "a view takes its rows from its query; remove this clause");
+      }
+    }
     return new Statement.CreateView(
-        span(context), name(context.identifier()), queries.visit(context.query()));
+        span(context), name(context.identifier()), queries.visit(context.query()), timing(context));
   }
 
   @Override
   public Statement visitCreateQuery(CqlParser.CreateQueryContext context) {
     QueryExpression query = queries.visit(context.query());
-    if (has(context.atEnd(), "END")) {
+    if (has(context.emit(), "END")) {
       query =
           new QueryExpression.ToStream(
-              span(context.atEnd()), StreamOperator.AT_END, query, List.of());
+              span(context.emit()), StreamOperator.AT_END, query, List.of());
     }
     return new Statement.CreateQuery(
         span(context),
         context.identifier() == null ? null : name(context.identifier()),
         query,
+        has(context.emit(), "EARLY") || has(context.emit(), "TIME") ? name(context.emit()) : null,
         context.endpoint() == null ? null : address(context.endpoint()));
   }
 

@@ -7,6 +7,7 @@ import io.millrace.grammar.tree.Expression;
 import io.millrace.grammar.tree.Expression.Literal;
 import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.Span;
+import io.millrace.grammar.tree.TextException;
 import io.millrace.grammar.tree.TypeName;
 import java.util.List;
 import java.util.Locale;
@@ -78,6 +79,21 @@ final class Tokens {
   static Amount amount(
       ParserRuleContext context, Expression value, CqlParser.@Nullable UnitContext unit) {
     return new Amount(span(context), value, unit == null ? null : name(unit));
+  }
+
+  /** Takes a minus sign among the tokens of the rule that holds the amount. */
+  static Amount signedAmount(ParserRuleContext holder, CqlParser.AmountContext context) {
+    Amount amount = amount(context);
+    if (!has(holder, "-")) {
+      return amount;
+    } else if (amount.value() instanceof Literal count) {
+      return new Amount(
+          amount.span(),
+          new Literal(count.span(), count.kind(), "-" + count.text()),
+          amount.unit());
+    }
+    throw new TextException(
+        amount.span(), "a parameter takes no sign here; give it a negative value");
   }
 
   static Literal number(TerminalNode node) {

@@ -42,6 +42,16 @@ final class AggregateBinder {
                       || (!way.takesEmpty() && (mayBeEmpty || skipsRows)));
     }
 
+    /** Only of the rows that meet this condition as well. */
+    Bound where(Expr condition) {
+      List<Expr> arguments =
+          resolved.arguments().stream().map(argument -> guarded(argument, condition)).toList();
+      return new Bound(
+          new Accumulators.Resolved(arguments, resolved.ways()),
+          distinct,
+          Form.and(List.of(condition, filter)));
+    }
+
     AggregateCall toCall(Symbol output, List<Expr> operands, Columns columns) {
       Expr test = operands.get(operands.size() - 1);
       List<Symbol> arguments = columns.of(operands.subList(0, operands.size() - 1));

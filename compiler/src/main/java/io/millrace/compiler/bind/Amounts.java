@@ -3,6 +3,7 @@ package io.millrace.compiler.bind;
 import io.millrace.api.Type;
 import io.millrace.compiler.function.Coercions;
 import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.grammar.tree.Amount;
 import io.millrace.grammar.tree.Expression;
 import io.millrace.grammar.tree.Name;
@@ -15,6 +16,8 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +57,10 @@ final class Amounts {
       if (unit == null && literal.kind() == Expression.Literal.Kind.STRING) {
         ticks = (Long) Texts.parse(Type.INTERVAL, literal.text(), ZoneOffset.UTC);
       } else {
-        long each = unit == null ? Duration.ofSeconds(1).toNanos() : ticks(unit);
+
         ticks =
             Scalars.parseDecimal(literal.text().strip())
-                .multiply(BigDecimal.valueOf(each))
+                .multiply(BigDecimal.valueOf(ticks(unit)))
                 .longValueExact();
       }
     } catch (ArithmeticException e) {
@@ -74,9 +77,39 @@ final class Amounts {
     return ticks;
   }
 
-  private static long ticks(Name unit) {
+  /** Days and longer units follow the calendar. */
+  static Reporting.Length length(Amount amount, Coercions coercions) {
+    Name unit = amount.unit();
+    String word = unit == null ? "" : singular(unit);
+    boolean isWhole =
+        !(amount.value() instanceof Expression.Literal count) || count.text().matches("\\d{1,4}");
+    if (!Set.of("day", "week", "month", "year").contains(word) || !isWhole) {
+      return new Reporting.Length(size(amount, coercions), ChronoUnit.NANOS);
+    }
+    Expr count =
+        amount.value() instanceof Expression.Literal literal
+            ? Expr.Constant.of(Long.parseLong(literal.text()))
+            : parameter((Expression.Parameter) amount.value(), Type.BIGINT, true, coercions);
+    if (count.equals(Expr.Constant.of(0))) {
+      throw new TextException(amount.span(), "this duration must be above 0");
+    }
+    return word.equals("year")
+        ? new Reporting.Length(
+            Operators.call("*", coercions, count, Expr.Constant.of(12)), ChronoUnit.MONTHS)
+        : new Reporting.Length(count, ChronoUnit.valueOf(word.toUpperCase(Locale.ROOT) + "S"));
+  }
+
+  private static String singular(Name unit) {
+    return unit.lowerCase().replaceFirst("s$", "");
+  }
+
+  /** With no unit, those of a second. */
+  static long ticks(@Nullable Name unit) {
+    if (unit == null) {
+      return Duration.ofSeconds(1).toNanos();
+    }
     ChronoUnit found =
-        switch (unit.lowerCase().replaceFirst("s$", "")) {
+        switch (singular(unit)) {
           case "nanosecond" -> ChronoUnit.NANOS;
           case "microsecond" -> ChronoUnit.MICROS;
           case "millisecond" -> ChronoUnit.MILLIS;

@@ -17,6 +17,7 @@ import io.millrace.compiler.plan.Ranking;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Symbols;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.grammar.tree.Amount;
 import io.millrace.grammar.tree.Expression;
@@ -45,9 +46,15 @@ final class Analytics {
   private final Context context;
   private final Relation from;
   private final List<QueryExpression.NamedWindow> windows;
+  private final List<Symbol> reportingKey;
   private final Symbol sequence;
 
-  Analytics(Context context, Relation from, List<QueryExpression.NamedWindow> windows) {
+  Analytics(
+      Context context,
+      Relation from,
+      List<QueryExpression.NamedWindow> windows,
+      List<Symbol> reportingKey) {
+    this.reportingKey = reportingKey;
     this.context = context;
     this.from = from;
     this.windows = windows;
@@ -109,7 +116,7 @@ final class Analytics {
           Columns columns = new Columns(context.symbols, plan.outputs());
           List<Symbol> keys = columns.of(operands);
           List<SortKey> order = sortKeys(over.orderBy(), keys.subList(split, keys.size()));
-          List<Symbol> partition = keys.subList(0, split).stream().distinct().toList();
+          List<Symbol> partition = Symbols.concat(reportingKey, keys.subList(0, split));
           List<Symbol> ties =
               measure == Measure.ROW_NUMBER ? Arrival.tieBreakers(plan, from.shown()) : List.of();
           return new Ranking(columns.addTo(plan), partition, order, ties, measure, null, rank);

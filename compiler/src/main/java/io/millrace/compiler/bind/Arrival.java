@@ -1,9 +1,12 @@
 package io.millrace.compiler.bind;
 
+import io.millrace.api.Column;
+import io.millrace.api.Type;
 import io.millrace.compiler.plan.Aggregate;
 import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Form;
+import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
@@ -11,6 +14,7 @@ import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Ranking;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Scan;
 import io.millrace.compiler.plan.Sort;
@@ -19,7 +23,11 @@ import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Symbols;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Union;
+import io.millrace.compiler.plan.Unnest;
+import io.millrace.compiler.plan.ValueWindow;
+import io.millrace.compiler.plan.Verdict;
 import io.millrace.compiler.plan.Watch;
+import io.millrace.runtime.operator.Emit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,10 +69,13 @@ final class Arrival {
       }
       return new Union(branches);
     } else if (plan instanceof Join join) {
-      Plan left = isSubquery(join) ? ownOrder(join.left()) : null;
+      Plan left = isSubquery(join) || join.mode() == Join.Plain.CLIP ? ownOrder(join.left()) : null;
       return left == null ? null : join.with(left, join.right());
     } else if (plan instanceof Plan.Unary unary
-        && !(plan instanceof Aggregate || plan instanceof Ranking)) {
+        && !(plan instanceof Aggregate
+            || plan instanceof Ranking
+            || (plan instanceof Reporting window
+                && window.windowing() instanceof Reporting.Session))) {
       Plan input = ownOrder(unary.input());
       return input == null ? null : unary.withInput(input);
     }
@@ -78,6 +89,15 @@ final class Arrival {
             || (join.right() instanceof Project project && project.input() instanceof Aggregate));
   }
 
+  /** What orders rows. For early results they are taken as they come, so their times come first. */
+  static Expr stamp(Emit emit) {
+    Type pair =
+        Type.row(List.of(Column.of("time", Type.TIMESTAMP), Column.of("arrival", Type.BIGINT)));
+    return emit == Emit.FINAL
+        ? Form.SEQUENCE
+        : new Form(Form.Op.CONSTRUCT, pair, List.of(Form.NOW, Form.SEQUENCE));
+  }
+
   /** Adds a column that grows from row to row, below the window if there is one. */
   static Plan numbered(Plan plan, List<Symbol> columns, Symbol number) {
     Plan below = numberedStream(plan, columns, number);
@@ -85,18 +105,30 @@ final class Arrival {
   }
 
   private static @Nullable Plan numberedStream(Plan plan, List<Symbol> columns, Symbol number) {
-    if (Traits.grows(plan) && Traits.freeSymbols(plan).isEmpty()) {
-      return Project.extend(inOrder(plan, columns), Map.of(number, Form.SEQUENCE));
+    if (Traits.grows(plan) && Traits.freeSymbols(plan).isEmpty() && !(plan instanceof Reporting)) {
+      Expr stamp = stamp(number.type().equals(Type.BIGINT) ? Emit.FINAL : Emit.EARLY);
+      return Project.extend(inOrder(plan, columns), Map.of(number, stamp));
+    } else if (plan instanceof Join join
+        && !isReported(join.left())
+        && isReported(join.right())
+        && join.givesPairs()) {
+      Plan right = numberedStream(join.right(), columns, number);
+      return right == null ? null : join.with(join.left(), right);
     }
     boolean keepsRows =
         plan instanceof Filter
             || plan instanceof Project
             || plan instanceof Watch
             || plan instanceof RangeWindow
-            || plan instanceof RowsWindow;
-    boolean isMarked = plan instanceof Join join && join.mark() != null;
+            || plan instanceof RowsWindow
+            || plan instanceof IntervalWindow
+            || plan instanceof ValueWindow
+            || plan instanceof Reporting
+            || plan instanceof Unnest;
+    boolean keepsLeft =
+        plan instanceof Join join && (!join.givesPairs() || isReported(join.left()));
     Plan input =
-        keepsRows || isMarked ? numberedStream(plan.inputs().get(0), columns, number) : null;
+        keepsRows || keepsLeft ? numberedStream(plan.inputs().get(0), columns, number) : null;
     if (input == null) {
       return null;
     } else if (plan instanceof Project project) {
@@ -107,5 +139,12 @@ final class Arrival {
     return plan instanceof Join join
         ? join.with(input, join.right())
         : plan.withInputs(List.of(input));
+  }
+
+  /** Whether these are the rows of reporting windows, which keep their order through a join. */
+  private static boolean isReported(Plan plan) {
+    return plan instanceof Reporting
+        || (!(plan instanceof Verdict || plan instanceof Aggregate)
+            && plan.inputs().stream().anyMatch(Arrival::isReported));
   }
 }

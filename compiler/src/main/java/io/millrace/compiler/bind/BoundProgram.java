@@ -1,9 +1,11 @@
 package io.millrace.compiler.bind;
 
 import io.millrace.grammar.Script;
+import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.Statement;
 import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.StreamDefinition;
@@ -22,6 +24,7 @@ import java.util.TreeSet;
 public record BoundProgram(
     List<StreamDefinition> streams,
     List<BoundQuery> queries,
+    List<Derivations.Bound> derivations,
     List<Declaration> declarations,
     List<TextException> errors) {
 
@@ -50,7 +53,8 @@ public record BoundProgram(
             new Declaration(entry.name(), entry.isFunction(), statement, entry.zone()));
       }
     }
-    return new BoundProgram(catalog.streams(), queries, declarations, List.copyOf(errors));
+    return new BoundProgram(
+        catalog.streams(), queries, catalog.derivations.all, declarations, List.copyOf(errors));
   }
 
   private static void check(Catalog.Entry entry, Context context, List<BoundQuery> queries) {
@@ -61,12 +65,19 @@ public record BoundProgram(
     } else if (entry.isFunction()) {
       new UserFunctions(context).check(entry);
     } else {
-      Relation relation = new QueryBinder(context).definition(entry, span);
+      Name early = statement instanceof Statement.CreateQuery query ? query.emit() : null;
+      Emit emit = early == null ? Emit.FINAL : early.is("early") ? Emit.EARLY : Emit.ON_TIME;
+      Relation relation = new QueryBinder(context).definition(entry, span, emit);
       if (statement instanceof Statement.CreateQuery query) {
         Span place = query.name() == null ? span : query.name().span();
         queries.add(
             BoundQuery.of(
-                entry.name(), place, relation, Inputs.endpoint(query.into()), context.symbols));
+                entry.name(),
+                place,
+                relation,
+                emit,
+                Inputs.endpoint(query.into()),
+                context.symbols));
       }
     }
   }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What has a name: in this text, or in the engine already. Case does not count. */
@@ -28,6 +29,7 @@ final class Catalog {
   }
 
   final String zone;
+  final Derivations derivations = new Derivations(this);
   private final Compiler.Request request;
   private final List<TextException> syntaxErrors;
   private final List<Entry> declared = new ArrayList<>();
@@ -102,15 +104,21 @@ final class Catalog {
   @Nullable StreamDefinition stream(String name) {
     Entry entry = sources.get(name);
     if (entry != null) {
-      return entry.statement() instanceof Statement.CreateInput input
-          ? streams.computeIfAbsent(entry.name(), unused -> Inputs.define(input, zone))
-          : null;
+      if (entry.statement() instanceof Statement.CreateInput input
+          && !streams.containsKey(entry.name())) {
+        add(Inputs.define(input, zone, derivations));
+      }
+      return streams.get(entry.name());
     }
-    return request.streams().stream()
+    return Stream.concat(request.streams().stream(), Stream.of(StreamDefinition.REJECTED_ROWS))
         .filter(stream -> stream.name().equalsIgnoreCase(name))
-        .findAny()
+        .findFirst()
         .map(stream -> streams.computeIfAbsent(stream.name(), unused -> stream.withoutEndpoint()))
         .orElse(null);
+  }
+
+  void add(StreamDefinition stream) {
+    streams.put(stream.name(), stream);
   }
 
   /** A view or a query, if the name is no stream's. */

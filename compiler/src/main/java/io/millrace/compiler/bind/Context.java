@@ -2,16 +2,19 @@ package io.millrace.compiler.bind;
 
 import io.millrace.compiler.function.Coercions;
 import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Symbols;
 import io.millrace.grammar.tree.QueryExpression;
 import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.operator.Emit;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -30,6 +33,14 @@ final class Context {
   /** A query of a WITH, and what it sees. */
   record With(QueryExpression.NamedQuery query, Context context, @Nullable Scope outer) {}
 
+  /**
+   * What a SELECT with reporting windows takes from its place: when the query emits, and, in a
+   * subquery of another such SELECT, the window that that one is run for.
+   */
+  record Setting(Emit emit, Reporting.@Nullable Windowing windowing, List<Symbol> key) {
+    static final Setting NONE = new Setting(Emit.FINAL, null, List.of());
+  }
+
   private static final class Progress {
     final Deque<Catalog.Entry> expanding = new ArrayDeque<>();
     final Map<Expr, Symbol> lets = new HashMap<>();
@@ -42,10 +53,17 @@ final class Context {
   final Symbols symbols;
   final Coercions coercions;
   final Map<String, With> withs;
+  final Setting setting;
   private final Progress progress;
 
   Context(Catalog catalog) {
-    this(catalog, new Symbols(), new Coercions(catalog.zone), Map.of(), new Progress());
+    this(
+        catalog,
+        new Symbols(),
+        new Coercions(catalog.zone),
+        Map.of(),
+        Setting.NONE,
+        new Progress());
   }
 
   private Context(
@@ -53,7 +71,9 @@ final class Context {
       Symbols symbols,
       Coercions coercions,
       Map<String, With> withs,
+      Setting setting,
       Progress progress) {
+    this.setting = setting;
     this.catalog = catalog;
     this.symbols = symbols;
     this.coercions = coercions;
@@ -64,7 +84,11 @@ final class Context {
   Context with(With with) {
     Map<String, With> more = new HashMap<>(withs);
     more.put(with.query().name().lowerCase(), with);
-    return new Context(catalog, symbols, coercions, more, progress);
+    return new Context(catalog, symbols, coercions, more, setting, progress);
+  }
+
+  Context within(Setting other) {
+    return new Context(catalog, symbols, coercions, withs, other, progress);
   }
 
   /** Returns whether this is the first time. */
@@ -84,7 +108,8 @@ final class Context {
     progress.expanding.push(entry);
     try {
       return body.apply(
-          new Context(catalog, symbols, new Coercions(entry.zone()), Map.of(), progress));
+          new Context(
+              catalog, symbols, new Coercions(entry.zone()), Map.of(), Setting.NONE, progress));
     } catch (TextException e) {
       throw entry.isImported()
           ? new TextException(use, "in `" + entry.name() + "`: " + e.getMessage())

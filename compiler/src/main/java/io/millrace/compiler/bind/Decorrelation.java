@@ -88,7 +88,7 @@ final class Decorrelation {
         List.of(),
         Form.and(List.of(Form.and(rows.conditions()), condition)),
         mark,
-        isLookup);
+        mode(isLookup));
   }
 
   /** The outer rows, each with the one row of a subquery that is an aggregate without keys. */
@@ -96,28 +96,17 @@ final class Decorrelation {
     return withAggregates(outer, (Aggregate) subquery, Map.of(), isLookup);
   }
 
-  /**
-   * A row that finds no group gets what the aggregates give for no rows: 0 for a count, or NULL.
-   */
   private Plan withAggregates(
       Plan left, Aggregate aggregate, Map<Symbol, Expr> standIns, boolean looksUp) {
     Pulled rows = partitioned(pull(aggregate.input()));
-    Map<Symbol, Expr> padded = Project.identity(rows.reads());
-    Map<Symbol, Expr> results = Project.identity(left.outputs());
-    for (Symbol output : aggregate.outputs()) {
-      Symbol found = symbols.create(output.name(), output.type(), true);
-      padded.put(found, output.ref());
-      results.put(
-          output,
-          output.nullable()
-              ? found.ref()
-              : new Form(
-                  Form.Op.COALESCE, output.type(), List.of(found.ref(), Expr.Constant.of(0))));
-    }
-    Plan groups = new Project(new Aggregate(rows.plan(), rows.reads(), aggregate.calls()), padded);
+    Aggregate groups = new Aggregate(rows.plan(), rows.reads(), aggregate.calls());
     Expr condition = Form.and(rows.conditions()).substitute(standIns);
-    return new Project(
-        new Join(left, groups, Kind.LEFT, List.of(), condition, null, looksUp), results);
+    return Aggregates.withGroups(
+        left, groups, Project.identity(rows.reads()), condition, mode(looksUp), symbols);
+  }
+
+  private static Join.Mode mode(boolean looksUp) {
+    return looksUp ? Join.Plain.LOOKUP : Join.Plain.RELATIONS;
   }
 
   private boolean isCorrelated(Expr expr) {
@@ -140,7 +129,7 @@ final class Decorrelation {
       return domain.as(domain.plan());
     } else if (plan instanceof Filter filter) {
       return filtered(pull(filter.input()), filter.condition());
-    } else if (plan instanceof Join join) {
+    } else if (plan instanceof Join join && (join.isOfRelations() || join.isLookup())) {
       return join(join);
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate(aggregate);
@@ -271,7 +260,7 @@ final class Decorrelation {
         List.of(),
         condition,
         join.mark(),
-        join.isLookup() && Traits.grows(left));
+        mode(join.isLookup() && Traits.grows(left)));
   }
 
   /** The branches of a set operator need the same stand-ins. */
@@ -349,7 +338,14 @@ final class Decorrelation {
     Keyed domain = domain();
     Expr condition = Form.and(rows.conditions()).substitute(domain.standIns());
     return new Keyed(
-        new Join(domain.plan(), rows.plan(), Kind.INNER, List.of(), condition, null, false),
+        new Join(
+            domain.plan(),
+            rows.plan(),
+            Kind.INNER,
+            List.of(),
+            condition,
+            null,
+            Join.Plain.RELATIONS),
         domain.standIns());
   }
 
@@ -364,8 +360,7 @@ final class Decorrelation {
     }
     Plan values = new Project(Watch.removeAll(outer), assignments);
     return new Keyed(
-        new Distinct(
-            isLookup ? new RangeWindow(Windows.feed(values, Extent.NOW), Extent.NOW) : values),
+        new Distinct(isLookup ? new RangeWindow(Windows.feed(values), Extent.NOW) : values),
         standIns);
   }
 }

@@ -33,6 +33,7 @@ final class Expansion {
   Relation bind(Relation left, From.Item item, From.@Nullable Join join) {
     Kind kind = join == null ? Kind.INNER : join.kind();
     if (item.window() != null
+        || (join != null && join.within() != null)
         || item.asOf() != null
         || kind == Kind.RIGHT
         || kind == Kind.FULL

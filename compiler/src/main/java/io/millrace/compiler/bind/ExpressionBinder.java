@@ -3,6 +3,7 @@ package io.millrace.compiler.bind;
 import io.millrace.api.Column;
 import io.millrace.api.Type;
 import io.millrace.compiler.function.Accumulators;
+import io.millrace.compiler.function.Coercions;
 import io.millrace.compiler.function.Library;
 import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Filter;
@@ -71,6 +72,22 @@ final class ExpressionBinder {
     return terms.stream().map(this::value).toList();
   }
 
+  /** The value of a clause that needs this type. */
+  Expr as(Expression term, Type type, String needs) {
+    Expr value = bind(term);
+    if (Coercions.cost(value, type) >= Coercions.NONE) {
+      throw new TextException(
+          term.span(), needs + " needs a " + type + ", and this is " + value.type());
+    }
+    return at(term.span(), () -> context.coercions.convert(value, type));
+  }
+
+  void refuseSubqueries() {
+    if (!steps.isEmpty()) {
+      throw new TextException(steps.get(0).span(), clause.name() + " cannot have a subquery");
+    }
+  }
+
   /** A condition to which NULL is as good as FALSE. */
   Expr condition(Expression term) {
     if (term instanceof Expression.Quantified test && !test.all()) {
@@ -136,7 +153,7 @@ final class ExpressionBinder {
   private Expr column(Name name) {
     Field field = scope.own(null, name);
     if (field != null) {
-      return field.symbol().ref();
+      return field.value();
     }
     for (QueryExpression.Item item : clause.aliases()) {
       Expression term = item.expression();
@@ -150,7 +167,7 @@ final class ExpressionBinder {
     }
     field = scope.find(name);
     if (field != null) {
-      return field.symbol().ref();
+      return field.value();
     } else if (name.is("current_timestamp") || name.is("current_date")) {
       return context.coercions.convert(
           Form.NOW, name.is("current_date") ? Type.DATE : Type.TIMESTAMP);
@@ -164,7 +181,7 @@ final class ExpressionBinder {
       Scope source = new Scope(scope.of(base.name()), null);
       Field column = source.own(base.name(), name);
       if (column != null) {
-        return column.symbol().ref();
+        return column.value();
       }
       Field row = scope.find(base.name());
       if (row == null || row.symbol().type().kind() != Type.Kind.ROW) {

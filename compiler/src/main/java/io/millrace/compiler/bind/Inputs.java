@@ -1,6 +1,5 @@
 package io.millrace.compiler.bind;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.millrace.api.Column;
@@ -10,6 +9,7 @@ import io.millrace.compiler.function.Coercions;
 import io.millrace.grammar.tree.Amount;
 import io.millrace.grammar.tree.Expression;
 import io.millrace.grammar.tree.Name;
+import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.Statement;
 import io.millrace.grammar.tree.TextException;
 import io.millrace.runtime.program.Disorder;
@@ -22,6 +22,7 @@ import io.millrace.runtime.value.ValueException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class Inputs {
   private Inputs() {}
 
-  static StreamDefinition define(Statement.CreateInput input, String zone) {
+  static StreamDefinition define(
+      Statement.CreateInput input, String zone, Derivations derivations) {
     Kind kind = Kind.valueOf(input.kind());
     List<Name> names = input.columns().stream().map(Statement.ColumnSpec::name).toList();
     Types.checkUnique(names);
@@ -42,22 +44,71 @@ final class Inputs {
           "a stream has no PRIMARY KEY; declare a RELATION, or read it with [PARTITION BY key ROWS 1]");
     }
     Timing timing = timing(input, kind);
-    int time = timing == Timing.EVENT ? timeColumn(input) : -1;
+    Expression timeBy = timing == Timing.EVENT ? input.timing().timeBy() : null;
+    int time =
+        timeBy instanceof Expression.Identifier column ? timeColumn(column.name(), input) : -1;
     List<ColumnDefinition> columns = new ArrayList<>();
     for (Statement.ColumnSpec spec : input.columns()) {
       columns.add(column(spec, key.contains(columns.size()), columns.size() == time, zone));
     }
-    return new StreamDefinition(
-        input.name().text(),
-        kind,
-        columns,
-        timing,
-        time,
-        null,
-        lateness(input, timing),
-        Disorder.DEFAULT,
-        refresh(input, kind),
-        endpoint(input.from()));
+    Statement.Timing clauses = input.timing();
+    if (timeBy == null) {
+      checkUntimed(clauses);
+    }
+    Long lateness = clauses.lateness() == null ? null : Amounts.ticks(clauses.lateness(), 0);
+    Disorder disorder =
+        disorder(clauses, names.stream().map(Name::text).toList(), input.name().text());
+    long refresh = refresh(input, kind);
+    return timeBy == null || time >= 0
+        ? new StreamDefinition(
+            input.name().text(),
+            kind,
+            columns,
+            timing,
+            time,
+            null,
+            lateness,
+            disorder,
+            refresh,
+            endpoint(input.from()))
+        : derivations.computed(
+            columns,
+            timeBy,
+            (fields, text) ->
+                new StreamDefinition(
+                    input.name().text(),
+                    kind,
+                    fields,
+                    timing,
+                    columns.size(),
+                    text,
+                    lateness,
+                    disorder,
+                    refresh,
+                    endpoint(input.from())));
+  }
+
+  static void checkUntimed(Statement.Timing clauses) {
+    Span place = clauses.needsEventTime().orElse(null);
+    if (place != null) {
+      throw new TextException(
+          place,
+          (clauses.lateness() == null ? "this" : "LATENESS")
+              + " needs event time; add TIME BY and a TIMESTAMP column");
+    }
+  }
+
+  static Disorder disorder(Statement.Timing clauses, List<String> columns, String stream) {
+    Name onLate = clauses.onLate();
+
+    return new Disorder(
+        clauses.per() == null ? -1 : position(clauses.per(), columns, stream),
+        clauses.idleAfter() == null ? 0 : Amounts.ticks(clauses.idleAfter(), 1),
+        clauses.maxAhead() == null ? null : Amounts.ticks(clauses.maxAhead(), 0),
+        clauses.maxJump() == null ? 0 : Amounts.ticks(clauses.maxJump(), 1),
+        onLate == null
+            ? Disorder.OnLate.REJECT
+            : Disorder.OnLate.valueOf(onLate.text().toUpperCase(Locale.ROOT)));
   }
 
   static @Nullable Endpoint endpoint(Statement.@Nullable Address address) {
@@ -97,7 +148,7 @@ final class Inputs {
   }
 
   private static Timing timing(Statement.CreateInput input, Kind kind) {
-    Expression timeBy = input.timeBy();
+    Expression timeBy = input.timing().timeBy();
     if (timeBy == null) {
       return Timing.NONE;
     } else if (kind == Kind.TABLE) {
@@ -111,20 +162,16 @@ final class Inputs {
     return isArrival ? Timing.ARRIVAL : Timing.EVENT;
   }
 
-  private static int timeColumn(Statement.CreateInput input) {
-    Expression timeBy = requireNonNull(input.timeBy());
-    if (!(timeBy instanceof Expression.Identifier column)) {
-      throw new TextException(timeBy.span(), "TIME BY takes a column, or ARRIVAL");
-    }
-    int position = position(column.name(), input);
+  private static int timeColumn(Name name, Statement.CreateInput input) {
+    int position = position(name, input);
     Type type = Types.of(input.columns().get(position).type());
     if (!type.equals(Type.TIMESTAMP) && !type.equals(Type.DATE)) {
       throw new TextException(
-          timeBy.span(),
+          name.span(),
           "the time column is %s; declare it `%s TIMESTAMP`%s"
               .formatted(
                   type,
-                  column.name(),
+                  name,
                   Coercions.isNumber(type)
                       ? ", with FORMAT 'epoch_seconds' or 'epoch_millis'"
                       : ""));
@@ -133,20 +180,17 @@ final class Inputs {
   }
 
   private static int position(Name name, Statement.CreateInput input) {
-    List<String> names = input.columns().stream().map(column -> column.name().text()).toList();
+    return position(
+        name,
+        input.columns().stream().map(column -> column.name().text()).toList(),
+        input.name().text());
+  }
+
+  private static int position(Name name, List<String> names, String stream) {
     return IntStream.range(0, names.size())
         .filter(i -> name.is(names.get(i)))
         .findAny()
-        .orElseThrow(() -> Scope.noColumn(name, " in " + input.name(), names));
-  }
-
-  private static @Nullable Long lateness(Statement.CreateInput input, Timing timing) {
-    Amount lateness = input.lateness();
-    if (lateness != null && timing != Timing.EVENT) {
-      throw new TextException(
-          lateness.span(), "LATENESS needs event time; add TIME BY and a TIMESTAMP column");
-    }
-    return lateness == null ? null : Amounts.ticks(lateness, 0);
+        .orElseThrow(() -> Scope.noColumn(name, " in " + stream, names));
   }
 
   private static long refresh(Statement.CreateInput input, Kind kind) {

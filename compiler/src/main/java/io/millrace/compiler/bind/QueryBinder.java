@@ -6,6 +6,7 @@ import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.SetOperation;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.ToStream;
@@ -19,6 +20,7 @@ import io.millrace.grammar.tree.QueryExpression.StreamOperator;
 import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.Statement;
 import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.operator.Emit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -39,12 +41,21 @@ final class QueryBinder {
   }
 
   /** The body of a view or a query. */
-  Relation definition(Catalog.Entry entry, Span use) {
-    QueryExpression query =
-        entry.statement() instanceof Statement.CreateView view
-            ? view.query()
-            : ((Statement.CreateQuery) entry.statement()).query();
-    return context.expand(entry, use, inner -> new QueryBinder(inner).bind(query, null));
+  Relation definition(Catalog.Entry entry, Span use, Emit emit) {
+    return context.expand(
+        entry,
+        use,
+        inner -> {
+          if (!(entry.statement() instanceof Statement.CreateView view)) {
+            QueryExpression query = ((Statement.CreateQuery) entry.statement()).query();
+            return new QueryBinder(inner.within(new Context.Setting(emit, null, List.of())))
+                .bind(query, null);
+          } else if (view.timing().timeBy() != null) {
+            return FromBinder.scan(inner.catalog.derivations.retimed(view, inner), inner.symbols);
+          }
+          Inputs.checkUntimed(view.timing());
+          return new QueryBinder(inner).bind(view.query(), null);
+        });
   }
 
   Relation bind(QueryExpression query, @Nullable Scope outer) {
@@ -53,11 +64,22 @@ final class QueryBinder {
     } else if (query instanceof QueryExpression.Ordered ordered) {
       return new SelectBinder(context, asSelect(ordered.query()), ordered).bind(outer);
     } else if (query instanceof QueryExpression.SetOperation operation) {
-      return setOperation(operation, outer);
+      return (context.setting.windowing() == null ? apart() : this).setOperation(operation, outer);
     } else if (query instanceof QueryExpression.ToStream toStream) {
-      return toStream(toStream, outer);
+      return apart().toStream(toStream, outer);
+    } else if (query instanceof QueryExpression.Sampled sampled) {
+      Relation relation = apart().bind(sampled.query(), outer);
+      return relation.with(
+          watched(
+              new Sample(
+                  relation.plan(), Amounts.size(sampled.every(), context.coercions), false)));
     }
     return with((QueryExpression.With) query, outer);
+  }
+
+  /** For a query that gives its final results, whatever stands around it. */
+  QueryBinder apart() {
+    return new QueryBinder(context.within(Context.Setting.NONE));
   }
 
   /** A definition is bound where it is used. One that is never used is bound for its mistakes. */
@@ -80,7 +102,8 @@ final class QueryBinder {
 
   static Relation named(Context.With with) {
     with.context().noteBinding(with);
-    Relation relation = new QueryBinder(with.context()).bind(with.query().query(), with.outer());
+    Relation relation =
+        new QueryBinder(with.context()).apart().bind(with.query().query(), with.outer());
     return FromBinder.renamed(relation.sorted(), with.query().columns(), null);
   }
 
@@ -106,6 +129,9 @@ final class QueryBinder {
       }
       Plan plan =
           operator == StreamOperator.AT_END ? Watch.removeAll(relation.plan()) : relation.plan();
+      if (plan instanceof Watch watch && watch.input() instanceof Sample sample) {
+        plan = new Sample(sample.input(), sample.every(), true);
+      }
       return relation.with(watched(new ToStream(plan, operator, List.of())));
     }
     Scope scope = new Scope(relation.fields(), null);
@@ -128,7 +154,7 @@ final class QueryBinder {
   /**
    * The watches below a stream operator end there, so a query that reads its rows needs another.
    */
-  private static Plan watched(ToStream stream) {
+  private static Plan watched(Plan stream) {
     return new Watch(stream, Extent.UNBOUNDED);
   }
 

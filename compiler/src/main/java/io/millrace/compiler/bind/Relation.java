@@ -8,6 +8,7 @@ import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Symbols;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +49,13 @@ record Relation(Plan plan, List<Field> fields, List<SortKey> order) {
   Relation nullable(Symbols symbols) {
     Map<Symbol, Expr> assignments = new LinkedHashMap<>();
     List<Field> padded = new ArrayList<>();
+    Map<Symbol, Symbol> known = new HashMap<>();
     for (Field field : fields) {
       Symbol old = field.symbol();
-      Symbol symbol = old.nullable() ? old : symbols.create(old.name(), old.type(), true);
+      Symbol symbol =
+          old.nullable()
+              ? old
+              : known.computeIfAbsent(old, unused -> symbols.create(old.name(), old.type(), true));
       assignments.put(symbol, old.ref());
       padded.add(field.holding(symbol));
     }

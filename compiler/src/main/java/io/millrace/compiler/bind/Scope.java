@@ -4,6 +4,7 @@ import io.millrace.compiler.plan.Symbol;
 import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.Spelling;
 import io.millrace.grammar.tree.TextException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,11 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
                 field ->
                     source == null ? field.reach() != Field.Reach.BY_SOURCE : isFrom(field, source))
             .toList();
-    if (found.size() > 1) {
+    if (found.size() > 1
+        && found.get(found.size() - 1).reach() == Field.Reach.WINDOW
+        && source == null) {
+      return found.get(found.size() - 1);
+    } else if (found.size() > 1) {
       String advice =
           Objects.equals(found.get(0).source(), found.get(1).source())
               ? "give the columns different names with AS"
@@ -44,8 +49,18 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
 
   /** The columns of the nearest FROM item of this name; none if there is no such item. */
   List<Field> of(Name source) {
-    List<Field> own = fields.stream().filter(field -> isFrom(field, source)).toList();
-    return !own.isEmpty() || outer == null ? own : outer.of(source);
+    List<Field> own =
+        new ArrayList<>(fields.stream().filter(field -> isFrom(field, source)).toList());
+    if (own.isEmpty()) {
+      return outer == null ? own : outer.of(source);
+    }
+    for (Field field : fields) {
+      if (field.reach() == Field.Reach.WINDOW
+          && own.stream().noneMatch(other -> other.name().equalsIgnoreCase(field.name()))) {
+        own.add(field.in(source.text()));
+      }
+    }
+    return own;
   }
 
   boolean isOuter(Symbol symbol) {
@@ -61,10 +76,13 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
   TextException noColumn(Name name) {
     if (name.is(Windows.ELEMENT_TIME)) {
       return new TextException(name.span(), "only the rows of a stream have an ELEMENT_TIME");
+    } else if (name.is(Reported.START) || name.is(Reported.END) || name.is("window_date")) {
+      return new TextException(
+          name.span(), "only a SELECT over TUMBLE, HOP or SESSION has " + name);
     }
     List<String> names =
         fields.stream()
-            .filter(field -> field.reach() != Field.Reach.BY_NAME)
+            .filter(field -> field.reach() != Field.Reach.BY_NAME && !field.name().isEmpty())
             .map(Field::name)
             .distinct()
             .toList();

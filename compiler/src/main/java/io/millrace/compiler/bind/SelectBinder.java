@@ -3,6 +3,7 @@ package io.millrace.compiler.bind;
 import io.millrace.compiler.bind.ExpressionBinder.Clause;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Form;
 import io.millrace.compiler.plan.Plan;
@@ -10,13 +11,17 @@ import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.Ranking;
 import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Symbols;
 import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.plan.Verdict;
+import io.millrace.compiler.plan.Watch;
 import io.millrace.grammar.tree.Expression;
 import io.millrace.grammar.tree.Name;
 import io.millrace.grammar.tree.QueryExpression;
 import io.millrace.grammar.tree.SortItem;
 import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.operator.Ranking.Measure;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +37,11 @@ final class SelectBinder {
   /** A value that the SELECT gives or sorts by. */
   private record Output(Span span, String name, Expr value) {}
 
-  private final Context context;
+  private Context context;
+
+  /** The key of the reporting windows that the SELECT is run for, if it has any of its own. */
+  private List<Symbol> window = List.of();
+
   private final QueryExpression.Select select;
   private final QueryExpression.@Nullable Ordered ordered;
 
@@ -48,7 +57,8 @@ final class SelectBinder {
     if (select.from() == null) {
       throw new TextException(select.span(), "a SELECT needs FROM and a stream");
     }
-    Relation from = new FromBinder(context, outer).bind(select.from());
+    FromBinder sources = new FromBinder(context, outer, context.setting.emit());
+    Relation from = enter(sources.bind(select.from()), sources.reported);
     Scope scope = new Scope(from.fields(), outer);
     Plan plan = from.plan();
     if (select.where() != null) {
@@ -56,13 +66,14 @@ final class SelectBinder {
           new ExpressionBinder(context, scope, new Clause("WHERE", null, null, select.items()))
               .filter(plan, select.where());
     }
-    Aggregates groups = new Aggregates(context, from, scope);
+    Aggregates groups =
+        new Aggregates(context, from, scope, sources.reported, window, select.where() != null);
     ExpressionBinder grouping = groupBy(scope, groups);
     ExpressionBinder having =
         new ExpressionBinder(context, scope, new Clause("HAVING", groups, null, select.items()));
     having.shareItems(grouping);
     Expr kept = select.having() == null ? Expr.Constant.TRUE : having.condition(select.having());
-    Analytics analytics = new Analytics(context, from, select.windows());
+    Analytics analytics = new Analytics(context, from, select.windows(), window);
     ExpressionBinder binder =
         new ExpressionBinder(
             context, scope, new Clause("SELECT", groups, analytics, select.items()));
@@ -85,7 +96,33 @@ final class SelectBinder {
     Relation result =
         project(plan, outputs.stream().map(grouped).toList(), keys.stream().map(grouped).toList());
     checkNow(result.plan());
-    return result;
+    if (window.isEmpty()) {
+      return result;
+    }
+    Verdict verdict =
+        new Verdict(
+            Watch.removeAll(result.plan()), window.get(1), sources.reported.emit == Emit.FINAL);
+    return result.with(new Watch(verdict, Extent.UNBOUNDED));
+  }
+
+  /** A subquery under the same reporting window as its outer query reads the outer row's window. */
+  private Relation enter(Relation from, Reported reported) {
+    Context.Setting around = context.setting;
+    List<Symbol> key = Reported.key(from);
+    if (key.isEmpty()) {
+      context = around.windowing() == null ? context.within(Context.Setting.NONE) : context;
+      return from;
+    } else if (around.windowing() == null) {
+      window = key;
+      context = context.within(new Context.Setting(around.emit(), reported.windowing(), key));
+      return from;
+    } else if (!reported.windowing().equals(around.windowing())
+        || key.size() != around.key().size()) {
+      throw new TextException(
+          select.span(),
+          "a subquery under a reporting window must have the same one as its outer query");
+    }
+    return from.with(new Filter(from.plan(), Reported.sameWindow(key, around.key())));
   }
 
   private ExpressionBinder groupBy(Scope scope, Aggregates groups) {
@@ -223,6 +260,7 @@ final class SelectBinder {
       assignments.put(symbol, key.value());
       keySymbols.add(symbol);
     }
+    assignments.putAll(Project.identity(window));
     Plan plan = new Project(input, assignments);
     Relation relation = new Relation(select.distinct() ? new Distinct(plan) : plan, fields);
     return ordered == null ? relation : order(relation, ordered, keySymbols);
@@ -230,7 +268,7 @@ final class SelectBinder {
 
   private Relation order(Relation relation, QueryExpression.Ordered ordered, List<Symbol> keys) {
     int split = ordered.partitionBy().size();
-    List<Symbol> partition = keys.subList(0, split).stream().distinct().toList();
+    List<Symbol> partition = Symbols.concat(window, keys.subList(0, split));
     List<SortKey> order = Analytics.sortKeys(ordered.orderBy(), keys.subList(split, keys.size()));
     Plan plan = relation.plan();
     if (ordered.limit() != null) {

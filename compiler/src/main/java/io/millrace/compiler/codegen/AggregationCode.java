@@ -6,12 +6,16 @@ import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Peek;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.Tap;
+import io.millrace.compiler.plan.Traits;
 import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.operator.Failures;
+import io.millrace.runtime.operator.GridAggregation;
 import io.millrace.runtime.operator.QueueAggregation;
 import io.millrace.runtime.operator.RunningAggregation;
+import io.millrace.runtime.operator.SessionAggregation;
 import io.millrace.runtime.operator.SliceAggregation;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -61,11 +65,17 @@ final class AggregationCode {
   private Variable declare(Aggregation plan) {
     if (plan.algorithm() instanceof Aggregation.Running) {
       return stage.declare(RunningAggregation.class);
+    } else if (plan.algorithm() instanceof Aggregation.Windows) {
+      return stage.declare(isSession(plan) ? SessionAggregation.class : GridAggregation.class);
     }
     return stage.declare(
         plan.algorithm() instanceof Aggregation.Slices
             ? SliceAggregation.class
             : QueueAggregation.class);
+  }
+
+  private static boolean isSession(Aggregation plan) {
+    return Traits.windowing(plan) instanceof Reporting.Session;
   }
 
   private void produce(Aggregation plan, Variable operator, Tuple.Consumer next) {
@@ -74,13 +84,14 @@ final class AggregationCode {
     RowCode result = RowCode.of(plan.outputs());
     Tuple.Consumer intake = intake(plan, operator, key, accumulators);
     if (plan.grouping() == Grouping.GLOBAL) {
-      stage.produceWatched(plan.input(), operator, intake);
+      stage.produceWatched(plan.input(), new StageGenerator.Watcher(operator, true), intake);
     } else {
       stage.produce(plan.input(), intake);
     }
     accumulators.makeTallies();
     Map<String, Body> methods = new HashMap<>();
-    methods.put("emit", StageGenerator.emitter(result, false, Failures.Origin.STORED, next));
+    methods.put(
+        "emit", StageGenerator.emitter(result, Traits.grows(plan), Failures.Origin.STORED, next));
     methods.put(
         "evaluate", (code, parameters) -> evaluate(code, parameters, plan, operator, accumulators));
     Term shapes =
@@ -91,6 +102,25 @@ final class AggregationCode {
       methods.putAll(accumulators.partials());
       stage.make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()));
       windows.connectRelay(operator, plan);
+    } else if (plan.algorithm() instanceof Aggregation.Windows reported) {
+      methods.putAll(accumulators.partials());
+      if (reported.windowing() instanceof Reporting.Session session) {
+        stage.make(
+            operator,
+            plan,
+            methods,
+            shapes,
+            stage.expressions.atStart(session.gap()),
+            Term.of(reported.emit()));
+      } else {
+        stage.make(
+            operator,
+            plan,
+            methods,
+            shapes,
+            grouping,
+            stage.reporting.grid((Reporting.Hop) reported.windowing()));
+      }
     } else if (plan.algorithm() instanceof Aggregation.Queues queues) {
       methods.putAll(accumulators.partials());
       Term limit =
@@ -103,7 +133,7 @@ final class AggregationCode {
     }
   }
 
-  private static Tuple.Consumer intake(
+  private Tuple.Consumer intake(
       Aggregation plan, Term operator, RowCode key, AccumulatorCode accumulators) {
     Term partials = operator.field("partials");
     Tuple.Consumer intake =
@@ -117,6 +147,10 @@ final class AggregationCode {
                   code.run(operator.invoke("push", group));
                 },
                 () -> code.run(operator.invoke("pop", group)));
+          } else if (isSession(plan)) {
+            Term session = code.keep(operator.invoke("arrive", group, stage.expressions.time));
+            accumulators.change(code, partials, session, row);
+            code.run(operator.invoke("added", session));
           } else {
             boolean running = plan.algorithm() instanceof Aggregation.Running;
             code.run(
@@ -126,6 +160,9 @@ final class AggregationCode {
             accumulators.change(code, partials, group, row);
           }
         };
+    if (Traits.windowing(plan) instanceof Reporting.Hop hop && !hop.admitsAll()) {
+      return (code, row) -> code.ifThen(operator.invoke("admits"), () -> intake.accept(code, row));
+    }
     return plan.algorithm() instanceof Aggregation.Slices slices
         ? WindowCode.admitted(operator, slices.extent(), intake)
         : intake;
@@ -147,6 +184,9 @@ final class AggregationCode {
         hidden -> {
           Tuple row =
               group.plus(accumulators.results(code, parameters.get(1), parameters.get(2), hidden));
+          if (plan.algorithm() instanceof Aggregation.Windows reported) {
+            row = row.plus(ReportingCode.bounds(code, operator, reported.start(), reported.end()));
+          }
           stage.expressions.require(code, plan.having(), row, hidden);
           row = StatelessCode.assign(stage.expressions, code, plan.projection(), row, hidden);
           RowCode.of(plan.outputs()).storeCanonical(code, operator.field("fresh"), Term.ZERO, row);

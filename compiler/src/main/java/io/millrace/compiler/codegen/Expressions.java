@@ -18,9 +18,13 @@ final class Expressions {
   final Constants constants;
   final Calls calls;
 
+  /** The time of the row in hand. */
+  final Term time;
+
   private final Forms forms;
 
-  Expressions(ClassBuilder owner) {
+  Expressions(ClassBuilder owner, Term time) {
+    this.time = time;
     this.owner = owner;
     constants = new Constants(owner);
     calls = new Calls(owner, constants);

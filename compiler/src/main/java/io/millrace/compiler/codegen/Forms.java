@@ -42,7 +42,7 @@ final class Forms {
           construct(code, form.type(), expressions.emitAll(code, form.operands(), row));
       case MEMBER -> member(code, operand.apply(0), form);
       case TRY, REPORT -> orNull(code, form, row);
-      case NOW -> Value.notNull(form.type(), expressions.owner.self.field("now"));
+      case NOW -> Value.notNull(form.type(), expressions.time);
       case SEQUENCE -> Value.notNull(form.type(), expressions.owner.self.invoke("nextInSequence"));
     };
   }

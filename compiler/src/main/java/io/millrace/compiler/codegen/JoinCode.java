@@ -11,8 +11,11 @@ import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Uniqueness;
+import io.millrace.runtime.operator.Clip;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.JoinSide.Store;
+import io.millrace.runtime.operator.Pairing;
+import io.millrace.runtime.operator.WithinJoin;
 import io.millrace.runtime.state.Slots;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +37,13 @@ final class JoinCode {
   JoinCode(StageGenerator stage, Join join) {
     this.stage = stage;
     this.join = join;
-    operator = stage.declare(io.millrace.runtime.operator.Join.class);
+    operator =
+        stage.declare(
+            join.mode() instanceof Join.Within
+                ? WithinJoin.class
+                : join.mode() == Join.Plain.CLIP
+                    ? Clip.class
+                    : io.millrace.runtime.operator.Join.class);
     left = RowCode.of(join.left().outputs());
     right = RowCode.of(join.right().outputs());
     List<Symbol> parts = new ArrayList<>();
@@ -44,45 +53,68 @@ final class JoinCode {
     key = RowCode.of(parts);
   }
 
-  /** The right comes first, so that it has closed an instant before a held lookup reads it. */
+  /**
+   * The right comes first, so that it has closed an instant before a held lookup reads it; but the
+   * rows that clip are held until the left has closed.
+   */
   void produce(Tuple.Consumer next) {
-    Store leftStore = join.isLookup() ? Store.NOTHING : store(join.left(), Join.Key::left);
-    Store rightStore = store(join.right(), Join.Key::right);
-    stage.produce(
-        join.right(), intake(operator.field("right"), right, Join.Key::right, rightStore));
-    stage.produce(join.left(), intake(operator.field("left"), left, Join.Key::left, leftStore));
+    boolean clips = join.mode() == Join.Plain.CLIP;
+    Store leftStore =
+        join.isLookup() ? Store.NOTHING : clips ? Store.HASHED : store(join.left(), Join.Key::left);
+    Store rightStore = clips ? Store.NOTHING : store(join.right(), Join.Key::right);
+    Runnable lefts =
+        () ->
+            stage.produce(
+                join.left(), intake(operator.field("left"), left, Join.Key::left, leftStore));
+    Runnable rights =
+        () ->
+            stage.produce(
+                join.right(), intake(operator.field("right"), right, Join.Key::right, rightStore));
+    (clips ? List.of(lefts, rights) : List.of(rights, lefts)).forEach(Runnable::run);
     ClassBuilder.Body emit =
         (code, parameters) -> {
           next.accept(
-              code, marked(code, pair(code, parameters, join.mark() == null), parameters.get(2)));
+              code, marked(code, pair(code, parameters, join.givesPairs()), parameters.get(2)));
           return null;
         };
+    List<Term> arguments =
+        new ArrayList<>(
+            List.of(
+                key.shape(),
+                side(left, leftStore, join.keepsUnmatchedLeft()),
+                side(right, rightStore, join.keepsUnmatchedRight())));
+    if (join.mode() instanceof Join.Within within) {
+      arguments.add(
+          Term.construct(
+              WithinJoin.Reach.class,
+              stage.expressions.atStart(within.reach()),
+              Term.of(within.inclusive()),
+              Term.of(within.after())));
+    } else if (!clips) {
+      arguments.add(Term.of(join.mark() != null));
+    }
     stage.make(
         operator,
         join,
         Map.of("matches", this::matches, "emit", emit),
-        key.shape(),
-        side(left, leftStore, join.keepsUnmatchedLeft()),
-        side(right, rightStore, join.keepsUnmatchedRight()),
-        Term.of(join.mark() != null));
+        arguments.toArray(Term[]::new));
+    if (join.mode() instanceof Join.Within) {
+      stage.windows.connectRelay(operator, join);
+    }
     pad(operator.field("left"), left);
     pad(operator.field("right"), right);
   }
 
   private Store store(Plan side, Function<Join.Key, Symbol> column) {
     List<Symbol> keys = join.keys().stream().map(column).toList();
-    if (Uniqueness.holds(side, keys)) {
+    if (!Traits.grows(side) && Uniqueness.holds(side, keys)) {
       return Store.UNIQUE;
     }
     return Traits.leavesInOrder(side, keys) ? Store.QUEUES : Store.HASHED;
   }
 
   private static Term side(RowCode rows, Store store, boolean preserved) {
-    return Term.construct(
-        io.millrace.runtime.operator.Join.Side.class,
-        rows.shape(),
-        Term.of(store),
-        Term.of(preserved));
+    return Term.construct(Pairing.Side.class, rows.shape(), Term.of(store), Term.of(preserved));
   }
 
   private void pad(Term side, RowCode rows) {

@@ -19,6 +19,7 @@ import io.millrace.compiler.plan.Traits;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
 import io.millrace.runtime.operator.Difference;
 import io.millrace.runtime.operator.Failures.Origin;
+import io.millrace.runtime.operator.Provisional;
 import io.millrace.runtime.operator.Ranking.Options;
 import io.millrace.runtime.operator.Report;
 import io.millrace.runtime.operator.Tally;
@@ -36,7 +37,7 @@ final class RelationCode {
   }
 
   /** Interns each row in the operator's table, and passes its slot and sign to {@code add}. */
-  private static Tuple.Consumer counted(Term operator, RowCode rows) {
+  static Tuple.Consumer counted(Term operator, RowCode rows) {
     return (code, row) ->
         code.run(
             operator.invoke("add", rows.intern(code, operator.field("rows"), row), row.sign()));
@@ -50,7 +51,8 @@ final class RelationCode {
     Variable operator = stage.declare(io.millrace.runtime.operator.Net.class);
     RowCode rows = RowCode.of(net.outputs());
     if (net.begins()) {
-      stage.produceWatched(net.input(), operator, counted(operator, rows));
+      stage.produceWatched(
+          net.input(), new StageGenerator.Watcher(operator, true), counted(operator, rows));
     } else {
       stage.produce(net.input(), counted(operator, rows));
     }
@@ -61,6 +63,8 @@ final class RelationCode {
     boolean gains = toStream.operator() == StreamOperator.ISTREAM;
     if (toStream.isWhole()) {
       report(toStream, next);
+    } else if (toStream.isEarly()) {
+      provisional(toStream, gains, next);
     } else if (toStream.differenceUsing().isEmpty()) {
       changes(toStream.input(), gains, next);
     } else {
@@ -81,9 +85,24 @@ final class RelationCode {
   private void report(ToStream toStream, Tuple.Consumer next) {
     Variable operator = stage.declare(Report.class);
     RowCode rows = RowCode.of(toStream.outputs());
-    stage.produceWatched(toStream.input(), operator, counted(operator, rows));
-    Term atEnd = Term.of(toStream.operator() == StreamOperator.AT_END);
-    stage.make(operator, toStream, emits(toStream, rows, next), rows.shape(), atEnd);
+    stage.produceWatched(
+        toStream.input(), new StageGenerator.Watcher(operator, false), counted(operator, rows));
+    Report.When when =
+        toStream.operator() == StreamOperator.AT_END
+            ? Report.When.AT_END
+            : toStream.isEarly() ? Report.When.EARLY : Report.When.STIRRED;
+    stage.make(operator, toStream, emits(toStream, rows, next), rows.shape(), Term.of(when));
+  }
+
+  private void provisional(ToStream toStream, boolean gains, Tuple.Consumer next) {
+    Variable operator = stage.declare(Provisional.class);
+    RowCode rows = RowCode.of(toStream.outputs());
+    stage.produce(
+        toStream.input(),
+        WindowCode.before(
+            (code, row) -> code.run(operator.invoke("prepare")), counted(operator, rows)));
+    stage.make(
+        operator, toStream, emits(toStream, rows, next), rows.shape(), Term.of(gains ? 1 : -1));
   }
 
   private void difference(ToStream toStream, boolean gains, Tuple.Consumer next) {

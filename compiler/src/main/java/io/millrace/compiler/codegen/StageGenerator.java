@@ -10,6 +10,7 @@ import io.millrace.compiler.bytecode.Variable;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Entries;
 import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
@@ -19,16 +20,22 @@ import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Ranking;
 import io.millrace.compiler.plan.Relay;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
+import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.Scan;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Tap;
+import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Union;
 import io.millrace.compiler.plan.Unnest;
+import io.millrace.compiler.plan.ValueWindow;
+import io.millrace.compiler.plan.Verdict;
 import io.millrace.compiler.plan.Watch;
+import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.operator.Failures.Origin;
 import io.millrace.runtime.operator.Operator;
 import io.millrace.runtime.operator.Stage;
@@ -63,6 +70,13 @@ public final class StageGenerator {
       List<Object> constants,
       List<Plan> operators) {}
 
+  /**
+   * An operator that watches stir.
+   *
+   * @param firstOnly whether it matters only that the query has begun
+   */
+  record Watcher(Term operator, boolean firstOnly) {}
+
   private static final List<Class<?>> ROW_PARAMETERS = List.of(Rows.class, int.class, int.class);
 
   final ClassBuilder owner;
@@ -73,23 +87,44 @@ public final class StageGenerator {
 
   private final List<Plan> operatorPlans = new ArrayList<>();
   private final Map<String, List<Function<List<Term>, Term>>> scans = new HashMap<>();
-  private final Deque<Term> watchers = new ArrayDeque<>();
+  private final Deque<Watcher> watchers = new ArrayDeque<>();
   private final StatelessCode stateless;
-  private final WindowCode windows;
+  final WindowCode windows;
   private final AggregationCode aggregations;
   private final RelationCode relations;
+  final ReportingCode reporting;
 
-  private StageGenerator(String className) {
+  /** The time that results get. */
+  Term outputTime;
+
+  private final boolean isEarly;
+
+  /** Whether the operator in hand is to give its results after every row. */
+  private boolean hurries;
+
+  private StageGenerator(String className, Emit emit, QueryDefinition.Delivery delivery) {
     owner = new ClassBuilder(className, Stage.class);
-    expressions = new Expressions(owner);
+    outputTime = owner.self.field("now");
+    isEarly = emit != Emit.FINAL;
+    hurries = isEarly;
+    expressions =
+        new Expressions(
+            owner,
+            delivery == QueryDefinition.Delivery.AHEAD ? owner.self.field("rowTime") : outputTime);
+    reporting = new ReportingCode(this);
     stateless = new StatelessCode(this);
     windows = new WindowCode(this);
     aggregations = new AggregationCode(this, windows);
     relations = new RelationCode(this);
   }
 
-  public static Generated generate(String className, Plan plan, List<Symbol> columns) {
-    return new StageGenerator(className).generate(plan, RowCode.of(columns));
+  public static Generated generate(
+      String className,
+      Plan plan,
+      List<Symbol> columns,
+      Emit emit,
+      QueryDefinition.Delivery delivery) {
+    return new StageGenerator(className, emit, delivery).generate(plan, RowCode.of(columns));
   }
 
   private Generated generate(Plan plan, RowCode result) {
@@ -98,7 +133,7 @@ public final class StageGenerator {
         plan,
         (code, row) -> {
           result.store(code, output, Term.ZERO, row);
-          code.run(owner.self.invoke("output", output, Term.ZERO, row.sign()));
+          code.run(owner.self.invoke("output", outputTime, output, Term.ZERO, row.sign()));
         });
     List<StreamDefinition> inputs = new ArrayList<>(Traits.sources(plan));
     inputs.sort(Comparator.comparing(StreamDefinition::isTimeless));
@@ -116,6 +151,7 @@ public final class StageGenerator {
           inputs.size() == 1 ? Term.TRUE : parameters.get(0).equalTo(Term.of(i)),
           () -> readers.forEach(reader -> code.run(reader.apply(parameters.subList(1, 4)))));
     }
+    code.ifThen(Term.of(isEarly), () -> code.run(owner.self.invoke("flush")));
     return null;
   }
 
@@ -132,6 +168,13 @@ public final class StageGenerator {
    * Generates a plan's code, with that of the consumer at the one place where its rows come out.
    */
   void produce(Plan plan, Tuple.Consumer next) {
+    boolean above = hurries;
+    hurries &= Traits.canHurry(plan);
+    dispatch(plan, next);
+    hurries = above;
+  }
+
+  private void dispatch(Plan plan, Tuple.Consumer next) {
     if (plan instanceof Scan scan) {
       scan(scan, next);
     } else if (plan instanceof Filter filter) {
@@ -146,6 +189,18 @@ public final class StageGenerator {
       windows.range(window, next);
     } else if (plan instanceof RowsWindow window) {
       windows.rows(window, next);
+    } else if (plan instanceof IntervalWindow window) {
+      windows.interval(window, next);
+    } else if (plan instanceof ValueWindow window) {
+      windows.byValue(window, next);
+    } else if (plan instanceof Throttle throttle) {
+      windows.throttle(throttle, next);
+    } else if (plan instanceof Reporting window) {
+      reporting.window(window, next);
+    } else if (plan instanceof Verdict verdict) {
+      reporting.verdict(verdict, next);
+    } else if (plan instanceof Sample sample) {
+      reporting.sample(sample, sample.reports() ? watchers.element().operator() : null, next);
     } else if (plan instanceof Watch watch) {
       windows.watch(watch, watchers.element(), next);
     } else if (plan instanceof Relay relay) {
@@ -176,8 +231,8 @@ public final class StageGenerator {
   }
 
   /** As {@link #produce}; the watches below stir the operator. */
-  void produceWatched(Plan plan, Term operator, Tuple.Consumer next) {
-    watchers.push(operator);
+  void produceWatched(Plan plan, Watcher watcher, Tuple.Consumer next) {
+    watchers.push(watcher);
     produce(plan, next);
     watchers.pop();
   }
@@ -224,6 +279,9 @@ public final class StageGenerator {
     List<Term> all = Stream.concat(Stream.of(owner.self), Stream.of(arguments)).toList();
     owner.initializer.assign(
         operator, owner.subclass(operator.type(), all, new TreeMap<>(methods)));
+    if (hurries) {
+      owner.initializer.run(owner.self.invoke("hasten", operator));
+    }
     operators.add(operator);
     operatorPlans.add(plan);
   }

@@ -3,21 +3,25 @@ package io.millrace.compiler.codegen;
 import static io.millrace.compiler.codegen.StageGenerator.emitter;
 
 import io.millrace.compiler.bytecode.ClassBuilder;
+import io.millrace.compiler.bytecode.Code;
 import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
 import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Relay;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Tap;
+import io.millrace.compiler.plan.Throttle;
+import io.millrace.compiler.plan.ValueWindow;
 import io.millrace.compiler.plan.Watch;
 import io.millrace.runtime.operator.Failures.Origin;
 import io.millrace.runtime.operator.Lifetime;
 import io.millrace.runtime.operator.RangeWatch;
-import io.millrace.runtime.operator.Report;
+import io.millrace.runtime.value.Ticks;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,8 +82,80 @@ final class WindowCode {
     connectRelay(operator, window);
   }
 
-  void watch(Watch watch, Term watcher, Tuple.Consumer next) {
-    boolean firstOnly = watcher.type() != Report.class;
+  void interval(IntervalWindow window, Tuple.Consumer next) {
+    Variable operator = stage.declare(io.millrace.runtime.operator.IntervalWindow.class);
+    RowCode rows = RowCode.of(window.outputs());
+    stage.produce(
+        window.input(),
+        (code, row) -> {
+          Value end = row.get(window.end());
+          Term slot = stored(code, operator, rows, row);
+          code.run(
+              operator.invoke(
+                  "added", slot, end.isNull().choose(Term.of(Ticks.NEVER), end.carrier())));
+        });
+    stage.make(
+        operator, window, Map.of("emit", emitter(rows, false, Origin.DERIVED, next)), rows.shape());
+    connectRelay(operator, window);
+  }
+
+  /** Returns the slot at which the operator has taken the row. */
+  static Term stored(Code code, Term operator, RowCode rows, Tuple row) {
+    Term slot = code.keep(operator.invoke("add"));
+    rows.store(code, operator.field("rows"), slot, row);
+    return slot;
+  }
+
+  void byValue(ValueWindow window, Tuple.Consumer next) {
+    Variable operator = stage.declare(io.millrace.runtime.operator.ValueWindow.class);
+    RowCode rows = RowCode.of(window.outputs());
+    RowCode key = RowCode.of(window.partition());
+    stage.produce(
+        window.input(),
+        (code, row) -> {
+          Term partition = key.intern(code, operator.field("partitions"), row);
+          Term slot = stored(code, operator, rows, row);
+          code.run(
+              window.measure() instanceof ValueWindow.Above above
+                  ? operator.invoke(
+                      "addedWithValue",
+                      partition,
+                      slot,
+                      row.get(above.value()).key(),
+                      row.get(above.floor()).key())
+                  : operator.invoke(
+                      "addedWithInstant",
+                      partition,
+                      slot,
+                      stage
+                          .expressions
+                          .emit(code, ((ValueWindow.Instants) window.measure()).count(), row)
+                          .carrier()));
+        });
+    stage.make(
+        operator,
+        window,
+        Map.of("emit", emitter(rows, false, Origin.DERIVED, next)),
+        key.shape(),
+        rows.shape());
+  }
+
+  void throttle(Throttle throttle, Tuple.Consumer next) {
+    Variable operator = stage.declare(io.millrace.runtime.operator.Throttle.class);
+    RowCode key = RowCode.of(throttle.partition());
+    stage.produce(
+        throttle.input(),
+        (code, row) ->
+            code.ifThen(
+                operator.invoke("admits", key.intern(code, operator.field("keys"), row)),
+                () -> next.accept(code, row)));
+    stage.make(
+        operator, throttle, Map.of(), key.shape(), stage.expressions.atStart(throttle.range()));
+  }
+
+  void watch(Watch watch, StageGenerator.Watcher above, Tuple.Consumer next) {
+    Term watcher = above.operator();
+    boolean firstOnly = above.firstOnly();
     if (!watch.isTimed() || (firstOnly && !watch.extent().slides())) {
       stage.produce(watch.input(), before((code, row) -> code.run(watcher.invoke("stir")), next));
       return;
@@ -123,8 +199,12 @@ final class WindowCode {
   }
 
   /** Tells a window of the relay that feeds it, if one does. */
-  void connectRelay(Term operator, Plan.Unary window) {
-    Plan feed = window.input();
+  void connectRelay(Term operator, Plan window) {
+    window.inputs().forEach(input -> connect(operator, input));
+  }
+
+  private void connect(Term operator, Plan input) {
+    Plan feed = input;
     while (feed instanceof Project
         || feed instanceof Filter
         || feed instanceof Watch
@@ -148,6 +228,7 @@ final class WindowCode {
     return Term.construct(
         Lifetime.class,
         stage.expressions.atStart(extent.range()),
-        stage.expressions.atStart(extent.slide()));
+        stage.expressions.atStart(extent.slide()),
+        Term.of(extent.stops()));
   }
 }

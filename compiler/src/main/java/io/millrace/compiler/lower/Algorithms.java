@@ -86,7 +86,7 @@ final class Algorithms {
   }
 
   /** Each call by its first way that fits; null if one has none. */
-  private static @Nullable List<AggregateCall> calls(Aggregate aggregate, Predicate<Way> fits) {
+  static @Nullable List<AggregateCall> calls(Aggregate aggregate, Predicate<Way> fits) {
     List<AggregateCall> calls =
         aggregate.calls().stream()
             .flatMap(call -> call.ways().stream().filter(fits).limit(1).map(call::by))

@@ -7,18 +7,23 @@ import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Extent;
+import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Ranking;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
+import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.SetOperation;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.Symbol;
+import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.plan.ValueWindow;
 import io.millrace.compiler.plan.Watch;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.List;
@@ -37,13 +42,26 @@ public record Bound(String text, @Nullable String warning) {
       Extent extent = window.extent();
       return by(
           "the rows of "
-              + (extent.equals(Extent.NOW)
+              + (extent.isInstant()
                   ? "one instant"
                   : extent.isBounded() ? extent.range() : extent.slide()));
     } else if (plan instanceof RowsWindow window) {
       return by(
           rows(window.rows(), window.partition())
               + (window.extent().isBounded() ? ", for " + window.extent().range() : ""));
+    } else if (plan instanceof Reporting window) {
+      return by(
+          window.windowing() instanceof Reporting.Every
+              ? "one row" + forEach(window.partition())
+              : "the rows of the open windows");
+    } else if (plan instanceof IntervalWindow window) {
+      return by("each row until " + window.end());
+    } else if (plan instanceof ValueWindow window) {
+      return by("the rows in the window" + forEach(window.partition()));
+    } else if (plan instanceof Throttle throttle) {
+      return by("the keys of " + throttle.range());
+    } else if (plan instanceof Sample sample) {
+      return by("the changes of " + sample.every());
     } else if (plan instanceof Aggregation groups) {
       return aggregation(groups);
     } else if (plan instanceof Join join) {
@@ -96,6 +114,8 @@ public record Bound(String text, @Nullable String warning) {
     String each = forEach(groups.keys());
     if (groups.algorithm() instanceof Aggregation.Slices slices) {
       return by("the slices of " + slices.extent().range() + each);
+    } else if (groups.algorithm() instanceof Aggregation.Windows) {
+      return by("the totals of the open windows" + each);
     } else if (groups.algorithm() instanceof Aggregation.Queues queues) {
       return queues.limit() == null
           ? holding("GROUP BY", "the rows", groups)
@@ -119,6 +139,11 @@ public record Bound(String text, @Nullable String warning) {
   private static Bound join(Join join) {
     if (join.isLookup()) {
       return holding("a lookup", "the rows", "its right side", List.of(join.right()));
+    } else if (!join.isOfRelations()) {
+      return by(
+          join.mode() instanceof Join.Within within
+              ? "the rows of " + within.reach()
+              : "the rows that have not ended");
     }
     Bound bound = holding("a join", "the rows", "both sides", join.inputs());
     for (int side = 0; side < 2 && bound.warning != null; side++) {
@@ -154,13 +179,17 @@ public record Bound(String text, @Nullable String warning) {
   private static @Nullable String endless(Plan plan) {
     boolean isCut =
         plan instanceof RowsWindow
+            || plan instanceof IntervalWindow
+            || plan instanceof ValueWindow
+            || (plan instanceof Join join && join.mode() == Join.Plain.CLIP)
+            || (plan instanceof Reporting && !Traits.grows(plan))
             || (plan instanceof RangeWindow window && window.extent().isBounded())
             || (plan instanceof Ranking top && top.limit() != null)
             || (plan instanceof Aggregation groups
                 && (groups.keys().isEmpty()
                     || !(groups.algorithm() instanceof Aggregation.Running
                         || groups.algorithm().equals(new Aggregation.Queues(null)))));
-    if (isCut) {
+    if (isCut && !Traits.grows(plan)) {
       return null;
     } else if (Traits.grows(plan)) {
       return Traits.sources(plan).stream()

@@ -11,11 +11,14 @@ import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Over;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
+import io.millrace.compiler.plan.Verdict;
 import io.millrace.runtime.operator.Aggregation.Grouping;
 import java.util.List;
+import java.util.Objects;
 
 /** Picks the operators of a plan. */
 public final class Lowering {
@@ -23,22 +26,46 @@ public final class Lowering {
 
   /** The result gives each instant's net change. */
   public static Plan lower(Plan query) {
-    return net(visit(query));
+    Plan plan = visit(query);
+    return plan.all().stream()
+            .anyMatch(part -> part instanceof Verdict verdict && !verdict.isFinal())
+        ? sortedWithin(plan)
+        : net(plan);
+  }
+
+  /**
+   * Early results of different windows may be equal, and are no more to be netted than final ones.
+   */
+  private static Plan sortedWithin(Plan plan) {
+    if (plan instanceof Sort sort && sort.input() instanceof Verdict verdict) {
+      return verdict.withInput(sort.withInput(verdict.input()));
+    }
+    return plan instanceof Project ? plan.mapInputs(Lowering::sortedWithin) : plan;
   }
 
   private static Plan visit(Plan logical) {
     Plan plan = logical.mapInputs(Lowering::visit);
     if (plan instanceof Aggregate aggregate) {
-      return Algorithms.aggregation(aggregate);
+      return Objects.requireNonNullElseGet(
+          WindowAlgorithms.aggregation(aggregate), () -> Algorithms.aggregation(aggregate));
     } else if (plan instanceof Over over) {
       return Algorithms.frames(over);
     } else if (plan instanceof Filter || plan instanceof Project) {
-      return plan.inputs().get(0) instanceof Aggregation groups ? fuse(plan, groups) : plan;
+      Plan input = plan.inputs().get(0);
+      if (WindowAlgorithms.isInstant(input)
+          && input.inputs().get(0) instanceof Aggregation groups) {
+        return input.withInputs(List.of(fuse(plan.withInputs(List.of(groups)), groups)));
+      }
+      return input instanceof Aggregation groups ? fuse(plan, groups) : plan;
+    } else if (plan instanceof Verdict verdict) {
+      return verdict.isFinal() && WindowAlgorithms.isInstant(verdict.input())
+          ? verdict.input().inputs().get(0)
+          : verdict.withInput(net(verdict.input()));
     } else if (plan instanceof Begin begin) {
       return begin((Begin) logical, begin.input());
     } else if (plan instanceof Net net) {
       return net(net.input());
-    } else if (plan instanceof ToStream toStream && !toStream.isWhole()) {
+    } else if (plan instanceof ToStream toStream && (!toStream.isWhole() || toStream.isEarly())) {
       return toStream.withInput(net(toStream.input()));
     } else if (plan instanceof Sort sort) {
       return sort.withInput(net(sort.input()));
@@ -85,8 +112,12 @@ public final class Lowering {
         join.mark() == null || join.right() instanceof Distinct
             ? join.right()
             : new Distinct(join.right());
-    if (!join.isLookup()) {
+    if (join.isOfRelations()) {
       return TimeBounds.forget(join.with(join.left(), right), logical);
+    } else if (!join.isLookup()) {
+      return join.mode() == Join.Plain.CLIP
+          ? join.with(join.left(), new Sort(right, List.of()))
+          : join;
     }
     return join.with(
         Traits.isTimeless(right) ? join.left() : new Sort(join.left(), List.of()), right);
@@ -98,10 +129,14 @@ public final class Lowering {
 
   /** Whether no + and - of an instant cancel, and the - rows come first. */
   private static boolean isNet(Plan plan) {
-    if (Traits.grows(plan) || plan instanceof Net) {
+    if (Traits.grows(plan)
+        || plan instanceof Net
+        || plan instanceof Verdict
+        || plan instanceof Sample) {
       return true;
     } else if (plan instanceof Aggregation groups) {
-      return Project.keepsAll(groups.projection(), groups.keys());
+      return !(groups.algorithm() instanceof Aggregation.Windows)
+          && Project.keepsAll(groups.projection(), groups.keys());
     } else if (plan instanceof Project project) {
       return Project.keepsAll(project.assignments(), project.input().outputs())
           && isNet(project.input());

@@ -6,11 +6,14 @@ import io.millrace.compiler.bind.BoundQuery;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.Ranking;
+import io.millrace.compiler.plan.Reporting;
+import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.Scan;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.ToStream;
@@ -18,6 +21,9 @@ import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Union;
 import io.millrace.compiler.plan.Unnest;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
+import io.millrace.runtime.operator.Emit;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.program.StreamDefinition;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -48,6 +54,41 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
     return needsOrder(plan);
   }
 
+  public QueryDefinition.Delivery delivery() {
+    if (!needsOrder()) {
+      return QueryDefinition.Delivery.UNORDERED;
+    }
+    boolean hasEventTime =
+        Traits.sources(plan).stream()
+            .anyMatch(source -> source.timing() == StreamDefinition.Timing.EVENT);
+    return bound.emit() != Emit.FINAL && hasEventTime && takesAnyOrder(logical)
+        ? QueryDefinition.Delivery.AHEAD
+        : QueryDefinition.Delivery.ORDERED;
+  }
+
+  /** Whether every row with a time goes straight into a window that stragglers can change. */
+  private static boolean takesAnyOrder(Plan plan) {
+    if (plan instanceof Reporting window) {
+      return (window.emit() != Emit.FINAL || window.windowing() instanceof Reporting.Every)
+          && !needsOrder(window.input());
+    }
+    return plan instanceof Scan scan
+        ? scan.source().isTimeless()
+        : plan.inputs().stream().allMatch(PhysicalQuery::takesAnyOrder);
+  }
+
+  public boolean detectsAbsence() {
+    return plan.all().stream()
+        .anyMatch(
+            part ->
+                (part instanceof ToStream lost && lost.operator() == StreamOperator.DSTREAM)
+                    || (part instanceof Join join
+                        && join.mode() instanceof Join.Within
+                        && !join.isInner())
+                    || Traits.windowing(part) instanceof Reporting.Session
+                    || Traits.windowing(part) instanceof Reporting.Every);
+  }
+
   static boolean needsOrder(Plan plan) {
     if (plan instanceof Join join) {
       return !join.isLookup()
@@ -62,6 +103,7 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
             || plan instanceof Unnest
             || plan instanceof Union
             || (plan instanceof ToStream changes
+                && !changes.isEarly()
                 && !changes.isWhole()
                 && changes.differenceUsing().isEmpty());
     return !keepsNothing || plan.inputs().stream().anyMatch(PhysicalQuery::needsOrder);
@@ -80,9 +122,16 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
   }
 
   public boolean hasTimeWindow() {
-    return plan.all().stream()
-        .map(Traits::extentOf)
-        .anyMatch(extent -> !extent.equals(Extent.UNBOUNDED) && !extent.equals(Extent.NOW));
+    return plan.all().stream().anyMatch(PhysicalQuery::keepsTime);
+  }
+
+  private static boolean keepsTime(Plan plan) {
+    Extent extent = Traits.extentOf(plan);
+    return (!extent.equals(Extent.UNBOUNDED) && !extent.equals(Extent.NOW))
+        || Traits.windowing(plan) != null
+        || plan instanceof IntervalWindow
+        || plan instanceof Sample
+        || (plan instanceof Join join && join.mode() instanceof Join.Within);
   }
 
   /** Each covers an operator and all below it, so it changes when the operator's state would. */

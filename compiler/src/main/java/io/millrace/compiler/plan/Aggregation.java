@@ -1,6 +1,7 @@
 package io.millrace.compiler.plan;
 
 import io.millrace.runtime.operator.Aggregation.Grouping;
+import io.millrace.runtime.operator.Emit;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,17 @@ public record Aggregation(
     @Override
     public String toString() {
       return (limit == null ? "a queue" : "the last " + limit + " rows") + " on two stacks";
+    }
+  }
+
+  /** The input is a stream, and its reporting windows are part of the algorithm. */
+  public record Windows(Reporting.Windowing windowing, Symbol start, Symbol end, Emit emit)
+      implements Algorithm {
+    @Override
+    public String toString() {
+      return windowing instanceof Reporting.Session
+          ? "totals of each [" + windowing + "]"
+          : "slices of [" + windowing + "] on two stacks";
     }
   }
 

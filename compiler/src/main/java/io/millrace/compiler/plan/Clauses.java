@@ -16,4 +16,8 @@ final class Clauses {
   static String of(String words, Collection<?> items) {
     return items.isEmpty() ? "" : " " + words + " " + list(items);
   }
+
+  static String partition(Collection<?> keys) {
+    return keys.isEmpty() ? "" : "PARTITION BY " + list(keys) + " ";
+  }
 }

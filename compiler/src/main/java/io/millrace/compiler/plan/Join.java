@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  * padded are nullable.
  *
  * @param mark if it has one, each left row comes out once, with whether it has a partner
- * @param isLookup whether the left is a stream whose rows see the right as it is at their time, and
- *     are not kept
  */
 public record Join(
     Plan left,
@@ -21,8 +19,26 @@ public record Join(
     List<Key> keys,
     Expr condition,
     @Nullable Symbol mark,
-    boolean isLookup)
+    Mode mode)
     implements Plan {
+  public sealed interface Mode {}
+
+  public enum Plain implements Mode {
+    /** Of two relations, as in SQL. */
+    RELATIONS,
+    /** The left is a stream whose rows see the right as it is at their time, and are not kept. */
+    LOOKUP,
+    /** Gives the left rows alone, each until it matches a row of the right, which is a stream. */
+    CLIP
+  }
+
+  /** Of two streams, whose rows must be close in time. */
+  public record Within(Expr reach, boolean inclusive, boolean after) implements Mode {
+    @Override
+    public String toString() {
+      return "WITHIN " + (inclusive ? "INCLUSIVE " : "") + reach + (after ? " AFTER" : "");
+    }
+  }
 
   public record Key(Symbol left, Symbol right, boolean matchesNull) {
     Key mirrored() {
@@ -37,7 +53,7 @@ public record Join(
 
   /** A stream that is joined with tables alone is a lookup. */
   public static Join of(Plan left, Plan right, From.Join.Kind kind, Expr condition) {
-    Join join = new Join(left, right, kind, List.of(), condition, null, false);
+    Join join = new Join(left, right, kind, List.of(), condition, null, Plain.RELATIONS);
     return Stream.of(join, join.mirrored())
         .filter(Join::readsTables)
         .findFirst()
@@ -57,6 +73,19 @@ public record Join(
     return kind == From.Join.Kind.RIGHT || kind == From.Join.Kind.FULL;
   }
 
+  public boolean isLookup() {
+    return mode == Plain.LOOKUP;
+  }
+
+  public boolean isOfRelations() {
+    return mode == Plain.RELATIONS;
+  }
+
+  /** Whether its rows have the columns of the right side. */
+  public boolean givesPairs() {
+    return mark == null && mode != Plain.CLIP;
+  }
+
   public boolean isInner() {
     return kind == From.Join.Kind.INNER;
   }
@@ -74,19 +103,19 @@ public record Join(
         keys.stream().map(Key::mirrored).toList(),
         condition,
         null,
-        false);
+        Plain.RELATIONS);
   }
 
   public Join asLookup() {
-    return new Join(left, right, kind, keys, condition, mark, true);
+    return new Join(left, right, kind, keys, condition, mark, Plain.LOOKUP);
   }
 
   public Join with(List<Key> otherKeys, Expr otherCondition) {
-    return new Join(left, right, kind, otherKeys, otherCondition, mark, isLookup);
+    return new Join(left, right, kind, otherKeys, otherCondition, mark, mode);
   }
 
   public Join with(Plan otherLeft, Plan otherRight) {
-    return new Join(otherLeft, otherRight, kind, keys, condition, mark, isLookup);
+    return new Join(otherLeft, otherRight, kind, keys, condition, mark, mode);
   }
 
   @Override
@@ -101,7 +130,8 @@ public record Join(
 
   @Override
   public List<Symbol> outputs() {
-    return Symbols.concat(left.outputs(), mark == null ? right.outputs() : List.of(mark));
+    return Symbols.concat(
+        left.outputs(), givesPairs() ? right.outputs() : Stream.ofNullable(mark).toList());
   }
 
   @Override
@@ -115,9 +145,16 @@ public record Join(
   }
 
   @Override
+  public List<Symbol> reads() {
+    return keys.stream().flatMap(key -> Stream.of(key.left(), key.right())).toList();
+  }
+
+  @Override
   public String describe() {
-    return (isLookup ? "Lookup " : "Join ")
-        + (mark == null ? kind : "EXISTS")
+    return (mode == Plain.CLIP
+            ? "Window [UNTIL STREAM]"
+            : (isLookup() ? "Lookup " : "Join ") + (mark == null ? kind : "EXISTS"))
+        + (mode instanceof Within ? " " + mode : "")
         + Clauses.of("HASH", keys)
         + Clauses.of("ON", Form.conjuncts(condition));
   }

@@ -25,6 +25,7 @@ public record Over(
   }
 
   /** The columns that the frames hold. */
+  @Override
   public List<Symbol> reads() {
     return Symbols.concat(
         partition, calls.stream().flatMap(call -> call.reads().stream()).toList());

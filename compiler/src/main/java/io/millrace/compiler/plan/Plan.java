@@ -24,6 +24,11 @@ public sealed interface Plan permits Scan, OuterRow, Join, Union, SetOperation, 
     return List.of();
   }
 
+  /** The columns that it depends on outside its expressions, unless it compares whole rows. */
+  default List<Symbol> reads() {
+    return List.of();
+  }
+
   default Plan mapExpressions(UnaryOperator<Expr> change) {
     return this;
   }
@@ -52,6 +57,12 @@ public sealed interface Plan permits Scan, OuterRow, Join, Union, SetOperation, 
           Project,
           RangeWindow,
           RowsWindow,
+          IntervalWindow,
+          ValueWindow,
+          Throttle,
+          Reporting,
+          Verdict,
+          Sample,
           Watch,
           Aggregate,
           Distinct,

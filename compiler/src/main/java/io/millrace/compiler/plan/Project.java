@@ -52,6 +52,11 @@ public record Project(Plan input, Map<Symbol, Expr> assignments) implements Plan
     return text.toString();
   }
 
+  /** Whether it does no more than leave columns out. */
+  public boolean isNarrowing() {
+    return assignments.equals(identity(assignments.keySet()));
+  }
+
   public boolean isIdentity() {
     return assignments.equals(identity(input.outputs()));
   }

@@ -2,6 +2,7 @@ package io.millrace.compiler.plan;
 
 import io.millrace.runtime.operator.Ranking.Measure;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,11 @@ public record Ranking(
   @Override
   public List<Symbol> outputs() {
     return rank == null ? input.outputs() : Symbols.concat(input.outputs(), List.of(rank));
+  }
+
+  @Override
+  public List<Symbol> reads() {
+    return Stream.of(partition, SortKey.symbols(order), ties).flatMap(List::stream).toList();
   }
 
   @Override

@@ -20,9 +20,14 @@ public record RowsWindow(
   }
 
   @Override
+  public List<Symbol> reads() {
+    return partition;
+  }
+
+  @Override
   public String describe() {
     return "Window ["
-        + (partition.isEmpty() ? "" : "PARTITION BY " + Clauses.list(partition) + " ")
+        + Clauses.partition(partition)
         + ("ROWS " + rows)
         + (rowSlide.equals(EACH_ROW) ? "" : " SLIDE " + rowSlide)
         + (extent.equals(Extent.UNBOUNDED) ? "" : " " + extent)

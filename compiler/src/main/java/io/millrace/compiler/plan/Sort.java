@@ -10,6 +10,11 @@ public record Sort(Plan input, List<SortKey> keys) implements Plan.Unary {
   }
 
   @Override
+  public List<Symbol> reads() {
+    return SortKey.symbols(keys);
+  }
+
+  @Override
   public String describe() {
     return keys.isEmpty() ? "Hold" : "Sort " + Clauses.list(keys);
   }

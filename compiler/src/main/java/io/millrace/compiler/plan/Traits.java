@@ -1,5 +1,6 @@
 package io.millrace.compiler.plan;
 
+import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What can be derived about a plan's rows. */
 public final class Traits {
@@ -18,18 +20,29 @@ public final class Traits {
     if (plan instanceof Scan scan) {
       return scan.source().kind() == StreamDefinition.Kind.STREAM;
     } else if (plan instanceof Join join) {
-      return join.isLookup() || (join.isInner() && grows(join.left()) && grows(join.right()));
+      return join.isLookup()
+          || join.mode() instanceof Join.Within
+          || (join.isInner() && grows(join.left()) && grows(join.right()));
+    } else if (plan instanceof Reporting window) {
+      return window.emit() == Emit.FINAL;
+    } else if (plan instanceof Aggregation groups) {
+      return groups.algorithm() instanceof Aggregation.Windows windows
+          && windows.emit() == Emit.FINAL;
+    } else if (plan instanceof Verdict verdict) {
+      return verdict.isFinal();
+    } else if (plan instanceof ToStream toStream) {
+      return !toStream.isEarly();
     } else if (plan instanceof RangeWindow
+        || plan instanceof IntervalWindow
+        || plan instanceof ValueWindow
         || plan instanceof RowsWindow
         || plan instanceof Aggregate
-        || plan instanceof Aggregation
         || plan instanceof Ranking
         || plan instanceof SetOperation
         || plan instanceof OuterRow) {
       return false;
     }
-    return plan instanceof ToStream
-        || plan instanceof Entries
+    return plan instanceof Entries
         || plan instanceof Peek
         || plan.inputs().stream().allMatch(Traits::grows);
   }
@@ -67,7 +80,10 @@ public final class Traits {
     } else if (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
       return true;
     }
-    return !(plan instanceof ToStream || plan instanceof Begin)
+    return !(plan instanceof ToStream
+            || plan instanceof Begin
+            || plan instanceof Sample
+            || plan instanceof Verdict)
         && plan.inputs().stream().anyMatch(Traits::hasInitialRows);
   }
 
@@ -90,7 +106,18 @@ public final class Traits {
 
   /** Whether it can change after the last row of the input, as a slide takes its boundary. */
   public static boolean overruns(Plan plan) {
-    return plan.all().stream().anyMatch(part -> extentOf(part).slides());
+    return plan.all().stream()
+        .anyMatch(
+            part -> extentOf(part).slides() || part instanceof Sample || windowing(part) != null);
+  }
+
+  /** Null unless the operator forms reporting windows. */
+  public static Reporting.@Nullable Windowing windowing(Plan plan) {
+    if (plan instanceof Aggregation groups
+        && groups.algorithm() instanceof Aggregation.Windows windows) {
+      return windows.windowing();
+    }
+    return plan instanceof Reporting window ? window.windowing() : null;
   }
 
   /**
@@ -134,9 +161,24 @@ public final class Traits {
           || (value instanceof Expr.Ref ref && isTime(project.input(), ref.symbol()));
     } else if (plan instanceof Join join) {
       return join.isLookup() && isTime(join.left(), column);
-    } else if (plan instanceof ToStream report && report.isWhole()) {
+    } else if ((plan instanceof ToStream report && report.isWhole())
+        || plan instanceof Sample
+        || plan instanceof Reporting) {
       return false;
     }
     return plan.inputs().stream().allMatch(input -> grows(input) && isTime(input, column));
+  }
+
+  /**
+   * Whether an operator may close an instant more than once, for early results. The streams and the
+   * views that a query reads give only their final results.
+   */
+  public static boolean canHurry(Plan plan) {
+    if (plan instanceof Watch watch) {
+      return grows(watch.input()) || watch.input() instanceof RowsWindow;
+    } else if (plan instanceof Filter || plan instanceof Project) {
+      return true;
+    }
+    return !grows(plan) && !(plan instanceof Numbering || plan instanceof Sample);
   }
 }

@@ -21,7 +21,8 @@ public final class Uniqueness {
               .toList();
       return !key.isEmpty() && columns.containsAll(key);
     } else if (plan instanceof Aggregation groups) {
-      return sources(groups.projection(), columns).containsAll(groups.keys());
+      return !(groups.algorithm() instanceof Aggregation.Windows)
+          && sources(groups.projection(), columns).containsAll(groups.keys());
     } else if (plan instanceof Project project) {
       return holds(project.input(), sources(project.assignments(), columns));
     } else if (plan instanceof Distinct) {

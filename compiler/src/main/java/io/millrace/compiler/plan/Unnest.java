@@ -34,6 +34,11 @@ public record Unnest(
   }
 
   @Override
+  public List<Symbol> reads() {
+    return List.of(array);
+  }
+
+  @Override
   public String describe() {
     return (keepsEmpty ? "Unnest LEFT " : "Unnest ")
         + array

@@ -9,9 +9,9 @@ public record Watch(Plan input, Extent extent) implements Plan.Unary {
   /** Takes out the watches that would tell an operator above this plan. */
   public static Plan removeAll(Plan plan) {
     if (plan instanceof Watch watch) {
-      return watch.input instanceof Net net ? net.input() : watch.input;
+      return removeAll(watch.input instanceof Net net ? net.input() : watch.input);
     }
-    return plan instanceof ToStream || plan instanceof Begin
+    return plan instanceof ToStream || plan instanceof Begin || plan instanceof Sample
         ? plan
         : plan.mapInputs(Watch::removeAll);
   }

@@ -6,19 +6,17 @@ import io.millrace.compiler.plan.Begin;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Filter;
-import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
 import io.millrace.compiler.plan.Over;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.Ranking;
-import io.millrace.compiler.plan.RowsWindow;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.SetOperation;
-import io.millrace.compiler.plan.Sort;
-import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Symbols;
+import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Unnest;
 import io.millrace.compiler.plan.Watch;
@@ -28,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Drops the columns that nothing reads. One that can fail is still worked out, to drop its row. */
 final class PruneColumns {
@@ -66,10 +63,18 @@ final class PruneColumns {
       return prune(
           ranking.limit() == null ? ranking.input() : ranking.with(ranking.limit(), null), needed);
     }
-    Set<Symbol> read = plus(needed, reads(plan));
+    Set<Symbol> read =
+        plus(
+            plan instanceof Reporting window && window.windowing() instanceof Reporting.Every
+                ? Set.of()
+                : needed,
+            reads(plan));
     plan.expressions().forEach(expr -> expr.addSymbols(read));
     boolean storesNothing =
-        plan instanceof Filter || plan instanceof Watch || plan instanceof Unnest;
+        plan instanceof Filter
+            || plan instanceof Watch
+            || plan instanceof Unnest
+            || plan instanceof Throttle;
     return plan.mapInputs(input -> storesNothing ? prune(input, read) : keep(input, read));
   }
 
@@ -83,19 +88,6 @@ final class PruneColumns {
 
   /** The columns that an operator itself depends on, outside its expressions. */
   private static List<Symbol> reads(Plan plan) {
-    if (plan instanceof RowsWindow window) {
-      return window.partition();
-    } else if (plan instanceof Join join) {
-      return join.keys().stream().flatMap(key -> Stream.of(key.left(), key.right())).toList();
-    } else if (plan instanceof Ranking top) {
-      return Stream.of(top.partition(), SortKey.symbols(top.order()), top.ties())
-          .flatMap(List::stream)
-          .toList();
-    } else if (plan instanceof Sort sort) {
-      return SortKey.symbols(sort.keys());
-    } else if (plan instanceof Unnest unnest) {
-      return List.of(unnest.array());
-    }
     boolean comparesRows =
         plan instanceof Distinct
             || plan instanceof SetOperation
@@ -103,6 +95,6 @@ final class PruneColumns {
             || plan instanceof Net
             || plan instanceof Begin
             || (plan instanceof ToStream toStream && !toStream.isWhole());
-    return comparesRows ? plan.outputs() : List.of();
+    return comparesRows ? plan.outputs() : plan.reads();
   }
 }

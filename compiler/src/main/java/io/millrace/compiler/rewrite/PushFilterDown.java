@@ -7,6 +7,7 @@ import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Form;
+import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
@@ -55,7 +56,9 @@ final class PushFilterDown implements Rule {
           : Split.moreRows(condition, below.outputs());
     } else if (below instanceof Union || below instanceof Sort) {
       return Split.sameRows(condition, conjunct -> true);
-    } else if (below instanceof Distinct || below instanceof SetOperation) {
+    } else if (below instanceof IntervalWindow
+        || below instanceof Distinct
+        || below instanceof SetOperation) {
       return Split.moreRows(condition, below.outputs());
     } else if (below instanceof Unnest unnest) {
       return Split.moreRows(condition, unnest.input().outputs());

@@ -54,7 +54,7 @@ final class ReorderJoins implements Rule {
     return plan instanceof Join join
         && join.isInner()
         && !join.condition().isVolatile()
-        && (!join.isLookup() || Traits.isStatic(join.right()));
+        && (join.isOfRelations() || (join.isLookup() && Traits.isStatic(join.right())));
   }
 
   /** Returns the number of joins that have no equality. */

@@ -18,6 +18,7 @@ public final class Rewriter {
           new PushFilterDown(),
           new PushFilterIntoJoin(),
           new PushProjectBelowWindow(),
+          new PushBelowReporting(),
           new LimitRanking());
 
   private final List<Rule> rules;

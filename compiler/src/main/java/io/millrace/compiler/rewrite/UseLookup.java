@@ -1,6 +1,5 @@
 package io.millrace.compiler.rewrite;
 
-import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Plan;
@@ -9,14 +8,16 @@ import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Unnest;
+import io.millrace.compiler.plan.Verdict;
 import io.millrace.compiler.plan.Watch;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns {@code RSTREAM} over joins with {@code [NOW]} into lookups. The relation has only what the
- * instant's own rows give, so nothing need be kept or retracted.
+ * Turns {@code RSTREAM} over joins with {@code [NOW]} into lookups, and likewise a reporting
+ * window. The relation has only what the instant's own rows give, so nothing need be kept or
+ * retracted.
  */
 final class UseLookup implements Rule {
   @Override
@@ -25,17 +26,19 @@ final class UseLookup implements Rule {
         plan instanceof ToStream report && report.operator() == StreamOperator.RSTREAM
             ? stream(report.input())
             : null;
+    stream =
+        plan instanceof Verdict verdict && verdict.isFinal() ? stream(verdict.input()) : stream;
     return stream == null ? plan : Watch.removeAll(stream);
   }
 
   /** Null unless each row comes from one row of a [NOW] window. */
   private static @Nullable Plan stream(Plan plan) {
     if (plan instanceof RangeWindow window) {
-      return window.extent().equals(Extent.NOW) ? window.input() : null;
+      return window.extent().isInstant() ? window.input() : null;
     } else if (plan instanceof Filter || plan instanceof Project || plan instanceof Unnest) {
       Plan input = stream(plan.inputs().get(0));
       return input == null ? null : plan.withInputs(List.of(input));
-    } else if (plan instanceof Join join && !join.isLookup()) {
+    } else if (plan instanceof Join join && join.isOfRelations()) {
       Plan lookup = lookup(join);
       return lookup != null || join.mark() != null ? lookup : lookup(join.mirrored());
     }

@@ -8,15 +8,15 @@ singleStatement : statement EOF ;
 statement
     : 'CREATE' kind=('STREAM' | 'RELATION' | 'TABLE') identifier
         '(' tableElement (',' tableElement)* ')' inputClause*                     #createInput
-    | 'CREATE' 'VIEW' identifier 'AS' query                                       #createView
-    | ('CREATE' 'QUERY' identifier 'AS')? query atEnd? ('INTO' endpoint)?         #createQuery
+    | 'CREATE' 'VIEW' identifier inputClause* 'AS' query inputClause*             #createView
+    | ('CREATE' 'QUERY' identifier 'AS')? query emit? ('INTO' endpoint)?          #createQuery
     | 'CREATE' kind=('FUNCTION' | 'AGGREGATE') identifier 'AS' 'JAVA' STRING      #createJavaFunction
     | 'CREATE' 'FUNCTION' identifier '(' (member (',' member)*)? ')'
         ('RETURNS' type)? 'AS' expression                                         #createFunction
     | 'SET' 'TIME' 'ZONE' STRING                                                  #setTimeZone
     ;
 
-atEnd : 'EMIT' ('AT' 'END' | 'FINAL') ;
+emit : 'EMIT' ('AT' 'END' | 'FINAL' | 'ON' 'TIME' | 'EARLY') ;
 
 tableElement
     : 'PRIMARY' 'KEY' names                                                       #primaryKey
@@ -33,7 +33,11 @@ columnClause
 
 inputClause
     : 'TIME' 'BY' expression                                                      #timeClause
-    | 'LATENESS' amount                                                           #latenessClause
+    | 'LATENESS' amount ('PER' identifier)?                                       #latenessClause
+    | 'IDLE' 'AFTER' amount                                                       #idleClause
+    | 'MAX' 'AHEAD' amount                                                        #aheadClause
+    | 'MAX' 'JUMP' amount                                                         #jumpClause
+    | 'ON' 'LATE' ('DROP' | 'ADJUST' | 'FAIL')                                    #lateClause
     | 'REFRESH' 'EVERY' amount                                                    #refreshClause
     | 'FROM' endpoint                                                             #fromClause
     ;
@@ -52,7 +56,10 @@ type
 member : identifier type ;
 names : '(' identifier (',' identifier)* ')' ;
 
-query : ('WITH' namedQuery (',' namedQuery)*)? queryTerm partitionBy? orderBy? limit? ;
+query
+    : ('WITH' namedQuery (',' namedQuery)*)? queryTerm partitionBy? orderBy? limit?
+        ('EVALUATE' 'EVERY' amount)?
+    ;
 namedQuery : identifier names? 'AS' '(' query ')' ;
 limit : ('LIMIT' | 'ROWS') amount ('WITH' 'TIES')? ;
 
@@ -89,7 +96,7 @@ relation : fromItem join* ;
 join
     : 'CROSS' 'JOIN' fromItem
     | ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' fromItem
-        ('ON' expression | 'USING' names)
+        ('WITHIN' 'INCLUSIVE'? amount 'AFTER'?)? ('ON' expression | 'USING' names)
     ;
 
 fromItem
@@ -99,6 +106,7 @@ fromItem
 source
     : identifier                                                                  #namedSource
     | '(' query ')'                                                               #subquerySource
+    | 'SHIFT' '(' source ',' '-'? amount ')'                                      #shiftedSource
     | '(' relation ')'                                                            #joinSource
     | 'LATERAL'? ('TABLE' '(' call ')' | call) ('WITH' 'ORDINALITY')?             #functionSource
     ;
@@ -108,8 +116,14 @@ window : '[' windowClause+ ']' ;
 windowClause
     : 'NOW'
     | partitionBy
-    | kind=('RANGE' | 'ROWS') ('UNBOUNDED' | amount)
-    | kind='SLIDE' amount
+    | ('RANGE' | 'ROWS') ('UNBOUNDED' | amount)
+    | 'RANGE' value=valueExpression (unit | 'ON' on=valueExpression)?
+    | ('SLIDE' | 'FIRST' 'RANGE' | 'INSTANTS' | 'TUMBLE' | 'HOP' | 'EVERY' | 'SESSION') amount
+    | 'OFFSET' '-'? amount
+    | 'ZONE' STRING
+    | 'INCLUDE' 'EMPTY'
+    | 'UNTIL' 'LATER'? 'STREAM' source alias? 'ON' expression
+    | 'UNTIL' value=valueExpression
     ;
 
 amount : (NUMBER | PARAMETER) unit? | 'INTERVAL' STRING unit? ;
@@ -188,13 +202,16 @@ identifier : NAME | QUOTED_NAME | UNIT | keyword ;
 
 // Keywords that are also names. Every keyword not listed here is reserved.
 keyword
-    : 'AGGREGATE' | 'ANY' | 'ARRAY' | 'ASC' | 'AT' | 'BOTH' | 'BY' | 'CAST' | 'CURRENT' | 'DATE' | 'DESC'
-    | 'DIFFERENCE' | 'EMIT' | 'END' | 'ESCAPE' | 'EVERY' | 'EXTRACT' | 'FILTER' | 'FINAL' | 'FIRST'
-    | 'FORMAT' | 'FUNCTION' | 'INTERVAL' | 'JAVA' | 'KEY' | 'LAST' | 'LATENESS' | 'LATERAL' | 'LEADING'
-    | 'LIMIT' | 'MINUS' | 'NOW' | 'NULLS' | 'OF' | 'ORDINALITY' | 'OVER' | 'PARTITION' | 'PATH'
-    | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'QUERY' | 'RANGE' | 'REFRESH' | 'RELATION'
-    | 'RETURNS' | 'ROW' | 'ROWS' | 'SET' | 'SLIDE' | 'SOME' | 'STREAM' | 'SUBSTRING' | 'SYSTEM_TIME'
-    | 'TABLE' | 'TIES' | 'TIME' | 'TIMESTAMP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED'
+    : 'ADJUST' | 'AFTER' | 'AGGREGATE' | 'AHEAD' | 'ANY' | 'ARRAY' | 'ASC' | 'AT' | 'BOTH' | 'BY'
+    | 'CAST' | 'CURRENT' | 'DATE' | 'DESC' | 'DIFFERENCE' | 'DROP' | 'EARLY' | 'EMIT' | 'EMPTY'
+    | 'END' | 'ESCAPE' | 'EVALUATE' | 'EVERY' | 'EXTRACT' | 'FAIL' | 'FILTER' | 'FINAL' | 'FIRST'
+    | 'FORMAT' | 'FUNCTION' | 'HOP' | 'IDLE' | 'INCLUDE' | 'INCLUSIVE' | 'INSTANTS' | 'INTERVAL'
+    | 'JAVA' | 'JUMP' | 'KEY' | 'LAST' | 'LATE' | 'LATENESS' | 'LATER' | 'LATERAL' | 'LEADING'
+    | 'LIMIT' | 'MAX' | 'MINUS' | 'NOW' | 'NULLS' | 'OF' | 'OFFSET' | 'ORDINALITY' | 'OVER'
+    | 'PARTITION' | 'PATH' | 'PER' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'QUERY'
+    | 'RANGE' | 'REFRESH' | 'RELATION' | 'RETURNS' | 'ROW' | 'ROWS' | 'SESSION' | 'SET' | 'SHIFT'
+    | 'SLIDE' | 'SOME' | 'STREAM' | 'SUBSTRING' | 'SYSTEM_TIME' | 'TABLE' | 'TIES' | 'TIME'
+    | 'TIMESTAMP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'TUMBLE' | 'UNBOUNDED' | 'UNTIL'
     | 'VARYING' | 'VIEW' | 'WINDOW' | 'WITHIN' | 'ZONE'
     ;
 

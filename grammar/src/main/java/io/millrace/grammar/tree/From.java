@@ -19,7 +19,13 @@ public sealed interface From {
 
   /** A comma is an inner join with no condition. */
   record Join(
-      Span span, Kind kind, From left, From right, @Nullable Expression on, List<Name> using)
+      Span span,
+      Kind kind,
+      From left,
+      From right,
+      @Nullable Within within,
+      @Nullable Expression on,
+      List<Name> using)
       implements From {
     public enum Kind {
       INNER,
@@ -38,12 +44,8 @@ public sealed interface From {
   /** UNNEST, or a function that gives rows. */
   record Expanded(Expression.Call call, boolean withOrdinality) implements Source {}
 
-  /** An unbounded window has neither range nor rows. */
-  record Window(
-      Span span,
-      boolean isNow,
-      List<Expression> partitionBy,
-      @Nullable Amount range,
-      @Nullable Amount rows,
-      @Nullable Amount slide) {}
+  record Shifted(Source source, Amount by) implements Source {}
+
+  /** How close in time the rows of a pair must be. */
+  record Within(Amount reach, boolean inclusive, boolean after) {}
 }

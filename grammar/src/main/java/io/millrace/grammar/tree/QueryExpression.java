@@ -55,6 +55,8 @@ public sealed interface QueryExpression {
       boolean withTies)
       implements QueryExpression {}
 
+  record Sampled(Span span, QueryExpression query, Amount every) implements QueryExpression {}
+
   record With(Span span, List<NamedQuery> definitions, QueryExpression query)
       implements QueryExpression {}
 

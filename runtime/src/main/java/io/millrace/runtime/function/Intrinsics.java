@@ -98,4 +98,12 @@ public final class Intrinsics {
     boolean repeats = found.isVarArgs() && parameter == found.getParameterCount() - 1;
     return Conversions.to(repeats ? JavaTypes.members(target).get(0) : target, type);
   }
+
+  /** The new time of a view's row. */
+  public static @SqlType("TIMESTAMP") long timeOfRow(@SqlType("TIMESTAMP") @Nullable Long time) {
+    if (time == null) {
+      throw new ValueException("the time of a row cannot be NULL");
+    }
+    return time;
+  }
 }

@@ -111,6 +111,27 @@ public abstract class Aggregation extends RowSource {
     gained.clear();
   }
 
+  /** Gives every group's row as a stream. A group stays touched for as long as it has rows. */
+  protected final void report() {
+    for (int i = 0; i < touched.size(); i++) {
+      int group = touched.get(i);
+      if (isEmpty(group)) {
+        flags.set(group, 0);
+        groups.remove(group);
+      } else {
+        gained.add(group);
+        if (evaluateTotal(group)) {
+          emit(fresh, 0, 1);
+        }
+      }
+    }
+    touched.clear();
+    for (int i = 0; i < gained.size(); i++) {
+      touched.add(gained.get(i));
+    }
+    gained.clear();
+  }
+
   private void refresh(int group) {
     boolean exists = grouping == Grouping.GLOBAL || grouping == Grouping.INITIAL || !isEmpty(group);
     boolean shows = exists && grouping != Grouping.FRAMES && evaluateTotal(group);

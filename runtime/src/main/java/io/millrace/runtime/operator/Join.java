@@ -4,41 +4,21 @@ import static io.millrace.runtime.state.Slots.NONE;
 
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import io.millrace.runtime.state.KeyTable;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 
 /**
  * A symmetric hash join: O(1 + the other side's rows of the key) a change. Each change is joined
  * with the other side as it stands, which is right in whatever order an instant's changes come.
  */
-public abstract class Join extends Operator {
-  /** How one side's rows are shaped and kept, and whether those without a partner are results. */
-  public record Side(Shape shape, JoinSide.Store store, boolean preserved) {}
-
-  public final KeyTable keys;
-  public final JoinSide left;
-  public final JoinSide right;
-
+public abstract class Join extends Pairing {
   /** Whether each left row comes out once: with the right's padding if it has no partner. */
   private final boolean marks;
 
   protected Join(Stage stage, Shape key, Side left, Side right, boolean marks) {
-    super(stage);
+    super(stage, key, left, right);
     this.marks = marks;
-    keys = new KeyTable(key, memory);
-    this.left = new JoinSide(left.shape(), left.store(), left.preserved(), keys, memory);
-    this.right = new JoinSide(right.shape(), right.store(), right.preserved(), keys, memory);
   }
 
-  /** Generated: the rest of the condition. */
-  protected abstract boolean matches(Rows left, int leftSlot, Rows right, int rightSlot, int sign);
-
-  /** Generated: carries a pair onward. */
-  protected abstract void emit(Rows left, int leftSlot, Rows right, int rightSlot, int sign);
-
-  /** Takes the side's incoming row. Its key is {@link Slots#NONE} if it can match nothing. */
+  @Override
   public final void add(JoinSide side, int key, int sign) {
     if (key == NONE || side.store == JoinSide.Store.NOTHING) {
       join(side, side.incoming, 0, key, sign);
@@ -51,9 +31,7 @@ public abstract class Join extends Operator {
     }
     if (sign < 0) {
       side.remove(key, slot);
-      if (left.isEmpty(key) && right.isEmpty(key)) {
-        keys.remove(key);
-      }
+      forgetIfUnused(key);
     }
   }
 
@@ -98,25 +76,5 @@ public abstract class Join extends Operator {
     } else if (!matched || marks) {
       emit(rows, slot, matched ? right.incoming : right.padding, 0, sign);
     }
-  }
-
-  @Override
-  protected final void saveState(DataOutput out) throws IOException {
-    keys.save(
-        out,
-        key -> {
-          left.save(out, key);
-          right.save(out, key);
-        });
-  }
-
-  @Override
-  protected final void restoreState(DataInput in) throws IOException {
-    keys.restore(
-        in,
-        key -> {
-          left.restore(in, key);
-          right.restore(in, key);
-        });
   }
 }

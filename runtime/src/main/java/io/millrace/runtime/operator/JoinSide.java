@@ -12,7 +12,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one side of a {@link Join}, in a list for each key. */
+/** The rows of one side of a {@link Pairing}, in a list for each key. */
 public final class JoinSide {
   /** How rows are kept. */
   public enum Store {
@@ -44,7 +44,7 @@ public final class JoinSide {
   /** The copies of rows that each row matches, if the side is preserved. */
   final Longs partners;
 
-  private final Slots slots;
+  final Slots slots;
   private final @Nullable KeyTable hashed;
 
   /** The copies beyond each row's first. While there are none, a probe saves a cache miss. */
@@ -77,7 +77,9 @@ public final class JoinSide {
       }
       repeats--;
     }
-    byKey.addLast(key, slot);
+    if (key != Slots.NONE) {
+      byKey.addLast(key, slot);
+    }
     return slot;
   }
 
@@ -106,7 +108,9 @@ public final class JoinSide {
       repeats--;
       return;
     }
-    byKey.remove(key, slot);
+    if (key != Slots.NONE) {
+      byKey.remove(key, slot);
+    }
     if (hashed == null) {
       rows.release(slot);
     } else {

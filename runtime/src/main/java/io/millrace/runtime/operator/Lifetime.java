@@ -10,16 +10,20 @@ import io.millrace.runtime.value.Ticks;
  * 9, which is when its age reaches 7. With a range of 2 and a slide of 5, it is never in.
  *
  * @param range {@link Ticks#NEVER} if rows never leave
+ * @param stops whether its clock stops at the end of input
  */
-public record Lifetime(long range, long slide) {
+public record Lifetime(long range, long slide, boolean stops) implements Schedule {
+  @Override
   public long enter(long time) {
     return Ticks.roundUp(time, slide);
   }
 
+  @Override
   public long leave(long time) {
     return isBounded() ? Ticks.roundUp(Ticks.plus(time, range), slide) : Ticks.NEVER;
   }
 
+  @Override
   public boolean admits(long time) {
     return range >= slide || enter(time) < leave(time);
   }
@@ -29,7 +33,7 @@ public record Lifetime(long range, long slide) {
     return isBounded() && Ticks.plus(time, range) <= boundary;
   }
 
-  /** The last time whose rows have the same lifetime as those of this time. */
+  @Override
   public long sliceEnd(long time) {
     long leave = leave(time);
     return leave == Ticks.NEVER ? enter(time) : Math.min(enter(time), leave - range);

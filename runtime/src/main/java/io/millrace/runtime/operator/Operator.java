@@ -8,7 +8,8 @@ import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A stateful step of a query. Rows carry a sign: +1 enters the relation and -1 leaves it.
@@ -21,7 +22,7 @@ public abstract class Operator {
   protected final Memory memory;
   private long deadline = NEVER;
   private long stop = NEVER;
-  private @Nullable Relay feed;
+  private final List<Relay> feeds = new ArrayList<>();
 
   protected Operator(Stage stage) {
     this.stage = stage;
@@ -54,22 +55,27 @@ public abstract class Operator {
     return deadline();
   }
 
+  /** Does at once what can be done before the instant closes, for EMIT EARLY and ON TIME. */
+  protected void hurry() {
+    step(stage.now);
+  }
+
   final long deadline() {
     return deadline <= stop ? deadline : NEVER;
   }
 
   /** Says that this window's rows can come after the last row of the input. */
   public final void fedBy(Relay relay) {
-    feed = relay;
+    feeds.add(relay);
   }
 
   final long lastFed() {
-    return feed == null ? Ticks.DAWN : feed.last();
+    return feeds.stream().mapToLong(Relay::last).max().orElse(Ticks.DAWN);
   }
 
-  /** Stops this operator's clock at its first boundary from the last row on. */
-  protected final void stopAt(long last, long slide) {
-    stop = Ticks.roundUp(last, slide);
+  /** Stops this operator's clock at its first boundary from the last row on, unless it drains. */
+  protected final void stopAt(long last, long slide, Ending ending) {
+    stop = ending == Ending.DRAIN ? NEVER : Ticks.roundUp(last, slide);
   }
 
   /** Told of the end of input. An operator that time alone can change calls {@link #stopAt}. */

@@ -26,7 +26,7 @@ public abstract class SliceAggregation extends StackedAggregation {
   /** Each group's accumulators for the open slice, at the group's slot. */
   public final Rows partials;
 
-  private final Lifetime lifetime;
+  private final Schedule schedule;
   private final Ints isOpen = groups.slots().ints();
   private final IntList open = new IntList();
 
@@ -35,22 +35,22 @@ public abstract class SliceAggregation extends StackedAggregation {
 
   private long sliceEnd = NEVER;
 
-  protected SliceAggregation(Stage stage, Shapes shapes, Grouping grouping, Lifetime lifetime) {
+  protected SliceAggregation(Stage stage, Shapes shapes, Grouping grouping, Schedule schedule) {
     super(stage, shapes, grouping, Integer.MAX_VALUE);
-    this.lifetime = lifetime;
+    this.schedule = schedule;
     partials = groups.slots().rows(shapes.partial());
   }
 
   /** Whether a row that arrives now will ever be in the window. Others are not passed in. */
   public final boolean admits() {
-    return lifetime.admits(stage.now);
+    return schedule.admits(stage.now);
   }
 
   /** Notes an arriving row. The caller adds it to the group's accumulators. */
   public final void arrive(int group) {
     if (isOpen.get(group) == 0) {
       if (open.isEmpty()) {
-        sliceEnd = lifetime.sliceEnd(stage.now);
+        sliceEnd = schedule.sliceEnd(stage.now);
         wake(sliceEnd);
       }
       markOpen(group);
@@ -73,16 +73,21 @@ public abstract class SliceAggregation extends StackedAggregation {
     if (now == sliceEnd) {
       sealSlice();
     }
-    long boundary = lifetime.enter(now);
-    if (now == boundary || now == Ticks.DAWN) {
-      publish();
+    if (now == Ticks.DAWN || now == schedule.enter(now)) {
+      atBoundary(now);
     }
-    long next = expiries.isEmpty() ? NEVER : expiries.time(0);
-    return hasTouchedGroups() ? boundary : next;
+    if (hasTouchedGroups()) {
+      return schedule.enter(now + 1);
+    }
+    return expiries.isEmpty() ? NEVER : expiries.time(0);
+  }
+
+  protected void atBoundary(long now) {
+    publish();
   }
 
   private void sealSlice() {
-    long leave = lifetime.leave(sliceEnd);
+    long leave = schedule.leave(sliceEnd);
     for (int i = 0; i < open.size(); i++) {
       int group = open.get(i);
       stacks(group).push(this, partials, group);
@@ -102,8 +107,8 @@ public abstract class SliceAggregation extends StackedAggregation {
 
   @Override
   protected final void end(long last, Ending ending) {
-    if (ending == Ending.AT_LAST_ROW) {
-      stopAt(last, lifetime.slide());
+    if (schedule instanceof Lifetime lifetime && lifetime.stops()) {
+      stopAt(last, lifetime.slide(), ending);
     }
   }
 

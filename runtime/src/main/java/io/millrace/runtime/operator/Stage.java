@@ -44,6 +44,9 @@ public abstract class Stage {
   /** The time of the row in hand, which {@link #pushAhead} gives. */
   public long rowTime;
 
+  /** The greatest time that {@link #pushAhead} has been given. */
+  long greatest = Ticks.DAWN;
+
   final List<Operator> operators = new ArrayList<>();
 
   private final List<Operator> eager = new ArrayList<>();
@@ -80,6 +83,7 @@ public abstract class Stage {
    */
   public final void pushAhead(int input, long time, Rows rows, int slot) {
     rowTime = time;
+    greatest = Math.max(greatest, time);
     accept(input, rows, slot, 1);
   }
 
@@ -91,7 +95,7 @@ public abstract class Stage {
   /** Gives early results: closes the instant so far. Generated code calls it after each row. */
   public final void flush() {
     for (int i = 0; i < eager.size(); i++) {
-      eager.get(i).step(now);
+      eager.get(i).hurry();
     }
   }
 
@@ -141,8 +145,8 @@ public abstract class Stage {
     return ++sequence;
   }
 
-  public final void output(Rows rows, int slot, int sign) {
-    outlet.accept(now, sign, rows, slot);
+  public final void output(long time, Rows rows, int slot, int sign) {
+    outlet.accept(time, sign, rows, slot);
   }
 
   /** An expression failed on a row; {@code row} is its hash. */
@@ -163,6 +167,7 @@ public abstract class Stage {
     out.writeLong(now);
     out.writeLong(deadline);
     out.writeLong(sequence);
+    out.writeLong(greatest);
     failures.save(out);
     for (int i = 0; i < operators.size(); i++) {
       out.writeUTF(fingerprints.get(i));
@@ -175,6 +180,7 @@ public abstract class Stage {
     now = in.readLong();
     deadline = in.readLong();
     sequence = in.readLong();
+    greatest = in.readLong();
     failures.restore(in);
     for (int i = 0; i < operators.size(); i++) {
       expect(in, fingerprints.get(i));

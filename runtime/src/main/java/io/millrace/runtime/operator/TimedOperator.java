@@ -18,8 +18,8 @@ public abstract class TimedOperator extends RowSource {
 
   @Override
   protected void end(long last, Ending ending) {
-    if (ending == Ending.AT_LAST_ROW) {
-      stopAt(last, lifetime.slide());
+    if (lifetime.stops()) {
+      stopAt(last, lifetime.slide(), ending);
     }
   }
 }

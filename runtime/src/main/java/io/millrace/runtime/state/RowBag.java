@@ -41,6 +41,24 @@ public final class RowBag {
     }
   }
 
+  /** Takes a row's slot and sign. */
+  public interface Change {
+    void accept(int row, int sign);
+  }
+
+  /** For a bag of changes, whose numbers can be negative: gives the - rows, then the + rows. */
+  public void drain(Change action) {
+    for (int sign = -1; sign <= 1; sign += 2) {
+      for (int row = order.first(), next; row != NONE; row = next) {
+        next = order.next(row);
+        for (long left = copies.get(row) * sign; left > 0; left--) {
+          action.accept(row, sign);
+          add(row, -sign);
+        }
+      }
+    }
+  }
+
   public void save(DataOutput out) throws IOException {
     out.writeInt(order.size());
     for (int row = order.first(); row != NONE; row = order.next(row)) {

@@ -42,6 +42,14 @@ public final class SlotHeap {
     return first;
   }
 
+  public SlotHeap copy() {
+    SlotHeap copy = new SlotHeap();
+    for (int i = 0; i < size; i++) {
+      copy.add(times[i], ties[i], slots[i]);
+    }
+    return copy;
+  }
+
   public long firstTime() {
     return times[0];
   }

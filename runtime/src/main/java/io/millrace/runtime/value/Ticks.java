@@ -68,6 +68,14 @@ public final class Ticks {
     return difference > time ? DAWN : difference;
   }
 
+  /** A count of a duration that is above 0, or {@link #DAWN} or {@link #NEVER}. */
+  public static long times(long count, long duration) {
+    long product = count * duration;
+    return Math.multiplyHigh(count, duration) == product >> (Long.SIZE - 1)
+        ? product
+        : count < 0 ? DAWN : NEVER;
+  }
+
   /** The first multiple of step at or after the time, or {@link #NEVER}. */
   public static long roundUp(long time, long step) {
     if (step == 1) {

@@ -1,0 +1,27 @@
+package io.millrace.runtime.operator;
+
+/** Aggregates TUMBLE and HOP without keeping rows, and gives each window's groups as a stream. */
+public abstract class GridAggregation extends SliceAggregation {
+  /** Of the window that is being evaluated. */
+  public long start;
+
+  public long end;
+  private final Grid grid;
+
+  protected GridAggregation(Stage stage, Shapes shapes, Grouping grouping, Grid grid) {
+    super(stage, shapes, grouping, grid);
+    this.grid = grid;
+  }
+
+  @Override
+  protected final void atBoundary(long now) {
+    start = grid.start(grid.first(now));
+    end = now + 1;
+    report();
+  }
+
+  @Override
+  protected final String describeDeadline() {
+    return ReportingWindow.ending(grid.enter(deadline()) + 1);
+  }
+}

@@ -1,0 +1,68 @@
+package io.millrace.runtime.operator;
+
+import static io.millrace.runtime.state.Slots.NONE;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.Chains;
+import io.millrace.runtime.state.Slots;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** SESSION for any query: keeps each session's rows. */
+public abstract class SessionWindow extends Sessions {
+  public final Rows rows;
+  private final Slots slots = new Slots(memory);
+  private final Chains bySession = new Chains(sessions, slots);
+
+  protected SessionWindow(Stage stage, long gap, Emit emit, Shape key, Shape shape) {
+    super(stage, gap, emit, key);
+    rows = slots.rows(shape);
+  }
+
+  /** Returns the slot for the caller to fill. */
+  public final int add(int session) {
+    int slot = slots.allocate();
+    bySession.addLast(session, slot);
+    return slot;
+  }
+
+  @Override
+  protected final void emitContents(int key, int session, int sign) {
+    for (int slot = bySession.first(session); slot != NONE; slot = bySession.next(slot)) {
+      emit(rows, slot, sign);
+    }
+  }
+
+  @Override
+  protected final void absorb(int into, int from) {
+    while (bySession.size(from) > 0) {
+      bySession.addLast(into, bySession.removeFirst(from));
+    }
+  }
+
+  @Override
+  protected final void clear(int session) {
+    while (bySession.size(session) > 0) {
+      int slot = bySession.removeFirst(session);
+      rows.release(slot);
+      slots.free(slot);
+    }
+  }
+
+  @Override
+  protected final void saveContents(DataOutput out, int session) throws IOException {
+    out.writeInt(bySession.size(session));
+    for (int slot = bySession.first(session); slot != NONE; slot = bySession.next(slot)) {
+      rows.write(out, slot);
+    }
+  }
+
+  @Override
+  protected final void restoreContents(DataInput in, int session) throws IOException {
+    for (int left = in.readInt(); left > 0; left--) {
+      rows.read(in, add(session));
+    }
+  }
+}
