@@ -37,7 +37,7 @@ public final class Main implements Callable<Integer> {
           new Scaling("join", Workload.JOIN_SMALL, Workload.JOIN_LARGE),
           new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE));
 
-  @Parameters(paramLabel = "CASE", description = "W1 to W6, W8 or LOOKUP; all by default.")
+  @Parameters(paramLabel = "CASE", description = "W1 to W6, W8, W9 or LOOKUP; all by default.")
   private List<Workload> cases = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
 
   @Option(
@@ -53,6 +53,9 @@ public final class Main implements Callable<Integer> {
           "In place of the cases, print Millrace's nanoseconds a row with a window of 10,000 rows"
               + " and of 1,000,000, and their ratio.")
   private boolean scaling;
+
+  @Option(names = "--disorder", description = "Print Millrace's nanoseconds a row with the rows in order, and with one in five up to a second late, and their ratio.")
+  private boolean disorder;
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
@@ -71,7 +74,9 @@ public final class Main implements Callable<Integer> {
     boolean agreed = true;
     if (scaling) {
       for (Scaling pair : SCALINGS) {
-        scale(pair);
+        printRatio(pair.name(), cost(pair.small(), false), cost(pair.large(), false)); } } else if (disorder) {
+      for (Workload workload : cases) {
+        printRatio(workload.name(), cost(workload, false), cost(workload, true));
       }
     } else {
       for (Workload workload : cases) {
@@ -86,7 +91,7 @@ public final class Main implements Callable<Integer> {
     List<Measurement> all = new ArrayList<>();
     for (Side side : sides) {
       if (side.runs(workload)) {
-        all.add(stopwatch.measure(workload, side));
+        all.add(stopwatch.measure(workload, side, false));
       }
     }
     if (!all.stream().allMatch(one -> one.checksum().agreesWith(all.get(0).checksum()))) {
@@ -113,10 +118,12 @@ public final class Main implements Callable<Integer> {
     return measurement.map(one -> String.valueOf(one.rate())).orElse("-");
   }
 
-  private void scale(Scaling pair) throws IOException, RunnerException {
-    double small = 1e9 / stopwatch.measure(pair.small(), Side.MILLRACE).rate();
-    double large = 1e9 / stopwatch.measure(pair.large(), Side.MILLRACE).rate();
-    System.out.printf(
-        Locale.ROOT, "%s\t%.1f\t%.1f\t%.2f%n", pair.name(), small, large, large / small);
+  /** Millrace's nanoseconds a row. */
+  private double cost(Workload workload, boolean disordered) throws IOException, RunnerException {
+    return 1e9 / stopwatch.measure(workload, Side.MILLRACE, disordered).rate();
+  }
+
+  private static void printRatio(String name, double first, double second) {
+    System.out.printf(Locale.ROOT, "%s\t%.1f\t%.1f\t%.2f%n", name, first, second, second / first);
   }
 }

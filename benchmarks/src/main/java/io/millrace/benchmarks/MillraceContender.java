@@ -21,11 +21,13 @@ import java.util.function.Consumer;
 
 /** Millrace through its public API: a thread-confined engine, records in, a reused row out. */
 final class MillraceContender extends Embedded {
-  private static final String SLIDING =
+  /** The first row is at one millisecond, which is where the peers' first window starts. */
+  private static final String REPORTING =
       """
-      RSTREAM(SELECT symbol, COUNT(*) AS n, SUM(qty) AS volume,
+      SELECT symbol, COUNT(*) AS n, SUM(qty) AS volume,
           AVG(price) AS mean, MIN(price) AS lo, MAX(price) AS hi
-        FROM trades [RANGE %s SLIDE 1 SECOND] GROUP BY symbol)""";
+        FROM trades [%s OFFSET 1 MILLISECOND] GROUP BY symbol""";
+
   private static final String MOVING =
       """
       ISTREAM(SELECT symbol, AVG(price) AS mean, MAX(price) AS hi
@@ -40,11 +42,13 @@ final class MillraceContender extends Embedded {
         ORDER BY price DESC LIMIT 10)""";
 
   private final Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
-  private final Input<Trade> trades = stream("trades");
-  private final Input<Trade> orders = stream("orders");
+  private final Input<Trade> trades;
+private final Input<Trade> orders;
 
   MillraceContender(Market market, Checksum out) {
     super(market);
+trades = stream("trades", market);
+orders = stream("orders", market);
     Workload workload = market.workload();
     engine
         .deploy(engine.compile(text(workload)))
@@ -59,8 +63,8 @@ final class MillraceContender extends Embedded {
   private static String text(Workload workload) {
     return switch (workload) {
       case W1 -> "SELECT symbol, qty, price * qty AS amount FROM trades WHERE qty > 900";
-      case W2 -> SLIDING.formatted("1 SECOND");
-      case W3 -> SLIDING.formatted("60 SECONDS");
+      case W2 -> REPORTING.formatted("TUMBLE 1 SECOND");
+      case W3 -> REPORTING.formatted("HOP 60 SECONDS EVERY 1 SECOND");
       case W4, AGGREGATE_LARGE -> MOVING.formatted(Workload.W4_RANGE_MICROS);
       case W5 ->
           """
@@ -69,8 +73,9 @@ final class MillraceContender extends Embedded {
       case W6 -> JOIN.formatted("1 SECOND");
       case W8 ->
           """
-          RSTREAM(SELECT symbol, SUM(qty) AS volume FROM trades [RANGE 1 SECOND SLIDE 1 SECOND]
-            GROUP BY symbol ORDER BY volume DESC LIMIT 10)""";
+          SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND OFFSET 1 MILLISECOND]
+            GROUP BY symbol ORDER BY volume DESC LIMIT 10""";
+      case W9 -> "SELECT account, COUNT(*) AS n FROM trades [PARTITION BY account SESSION 2 SECONDS]";
       case LOOKUP ->
           """
           CREATE TABLE fees (account BIGINT PRIMARY KEY, rate DOUBLE NOT NULL);
@@ -99,7 +104,8 @@ final class MillraceContender extends Embedded {
       case W5 -> row -> out.add(symbol(row), 0, row.getDouble(1));
       case W6, JOIN_SMALL, JOIN_LARGE ->
           row -> out.add(row.getLong(0), row.getInt(1), row.getDouble(2));
-      case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
+      case W9 -> row -> out.add(row.getLong(0), row.getLong(1), 0);
+case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
     };
   }
 
@@ -107,8 +113,7 @@ final class MillraceContender extends Embedded {
     return requireNonNull(row.getString(0));
   }
 
-  private Input<Trade> stream(String name) {
-    return engine.registerStream(name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS));
+  private Input<Trade> stream(String name, Market market) { return engine.registerStream(name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS).withLateness(market.lateness()));
   }
 
   @Override

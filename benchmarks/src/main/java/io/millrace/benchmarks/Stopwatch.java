@@ -38,13 +38,13 @@ final class Stopwatch {
   private List<String> moreFlags = List.of();
 
   /** Also prints the measurement on standard error. */
-  Measurement measure(Workload workload, Side side) throws IOException, RunnerException {
+  Measurement measure(Workload workload, Side side, boolean disordered) throws IOException, RunnerException {
     Path checksumFile = Files.createTempFile("millrace", ".checksum");
     try {
       VerboseMode mode = moreFlags.isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL;
       RunResult result =
           new Runner(
-                  options(workload, side, checksumFile),
+                  options(workload, side, disordered, checksumFile),
                   OutputFormatFactory.createFormatInstance(System.err, mode))
               .runSingle();
       Measurement measurement =
@@ -61,14 +61,14 @@ final class Stopwatch {
     }
   }
 
-  private Options options(Workload workload, Side side, Path checksumFile) {
+  private Options options(Workload workload, Side side, boolean disordered, Path checksumFile) {
     TimeValue iteration = TimeValue.milliseconds(quick ? 500 : 1_000);
     return new OptionsBuilder()
         .include(Throughput.class.getName())
         .param("workload", workload.name())
         .param("side", side.name())
         .param("freshStrings", String.valueOf(freshStrings))
-        .param("checksumFile", checksumFile.toString())
+        .param("disordered", String.valueOf(disordered)).param("checksumFile", checksumFile.toString())
         .forks(quick ? 1 : 3)
         .warmupIterations(quick ? 3 : 5)
         .warmupTime(iteration)

@@ -25,7 +25,9 @@ public class Throughput {
   @Param("false")
   boolean freshStrings;
 
-  /** Where this JVM leaves its checksum for the one that forked it. */
+  @Param("false") boolean disordered;
+
+/** Where this JVM leaves its checksum for the one that forked it. */
   @Param("checksum")
   String checksumFile;
 
@@ -35,7 +37,7 @@ public class Throughput {
   @Setup
   public void start() throws IOException {
     Checksum out = new Checksum();
-    contender = side.start(new Market(workload, freshStrings), out);
+    contender = side.start(new Market(workload, freshStrings, disordered), out);
     contender.feedChecked(workload);
     Files.writeString(Path.of(checksumFile), out.toString());
   }

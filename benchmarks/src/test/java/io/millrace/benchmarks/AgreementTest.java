@@ -11,9 +11,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class AgreementTest {
   @ParameterizedTest
-  @EnumSource(from = "W1", to = "W5")
+  @EnumSource(from = "W1", to = "LOOKUP")
   void millraceAgreesWithTheHandWrittenLoop(Workload workload) {
-    Market market = new Market(workload, false);
+    Market market = new Market(workload, false, false);
     Checksum expected = checksum(Side.HAND, market);
 
     assertThat(expected.rows()).isPositive();

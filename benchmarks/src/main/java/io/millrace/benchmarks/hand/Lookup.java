@@ -6,7 +6,7 @@ import io.millrace.benchmarks.workload.Fee;
 import io.millrace.benchmarks.workload.Market;
 import io.millrace.benchmarks.workload.Trade;
 
-/** The lookup: an open-addressing table of accounts, in which 0 marks a free place. */
+/** The lookup: an open-addressing table of accounts. */
 final class Lookup extends Embedded {
   private static final int BITS = 18;
 
@@ -18,7 +18,7 @@ final class Lookup extends Embedded {
     super(market);
     this.out = out;
     for (Fee fee : market.fees()) {
-      int i = place(fee.account());
+      int i = Hashing.place(accounts, fee.account(), BITS);
       accounts[i] = fee.account();
       rates[i] = fee.rate();
     }
@@ -26,17 +26,10 @@ final class Lookup extends Embedded {
 
   @Override
   protected void trade(Trade trade) {
-    int i = place(trade.account());
+    int i = Hashing.place(accounts, trade.account(), BITS);
     if (accounts[i] != 0) {
       out.add(trade.symbol(), trade.qty(), trade.price() * rates[i]);
     }
   }
 
-  private int place(long account) {
-    int i = Hashing.bucket(account, BITS);
-    while (accounts[i] != account && accounts[i] != 0) {
-      i = (i + 1) & (accounts.length - 1);
-    }
-    return i;
-  }
 }

@@ -3,8 +3,7 @@ package io.millrace.benchmarks.workload;
 /**
  * A contender that is called on the benchmark's thread, with one new object a row.
  *
- * <p>Times start one step after zero. So Millrace's window (0, 1 s] holds the same rows as the
- * first second of a peer whose clock starts at the first row, and that leaves its end out.
+ * <p>Times start one step after zero. A peer's clock starts at the first row, and so do its windows.
  */
 public abstract class Embedded implements Contender {
   private final Market market;

@@ -16,7 +16,9 @@ public enum Workload {
   W6(Times.SHARED, 10, 2, 100_000),
   /** The ten symbols of the greatest volume, of each second. */
   W8(Times.SHARED, 20),
-  /** Each trade with its account's fee, from a table. */
+  /** The number of trades in each session of an account, which a gap of two seconds ends. */
+W9(Times.SHARED, 20),
+/** Each trade with its account's fee, from a table. */
   LOOKUP(Times.SHARED, 20),
 
   AGGREGATE_SMALL(Times.UNIQUE, 20),
