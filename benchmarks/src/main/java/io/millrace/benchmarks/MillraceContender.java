@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
@@ -44,11 +45,13 @@ final class MillraceContender extends Embedded {
   private final Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
   private final Input<Trade> trades;
 private final Input<Trade> orders;
+private final Duration lateness;
 
   MillraceContender(Market market, Checksum out) {
     super(market);
-trades = stream("trades", market);
-orders = stream("orders", market);
+lateness = market.lateness();
+trades = stream("trades");
+orders = stream(String name, Market market);
     Workload workload = market.workload();
     engine
         .deploy(engine.compile(text(workload)))
@@ -128,7 +131,7 @@ case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
 
   @Override
   public void settle() {
-    Instant next = Instant.EPOCH.plus(now(), ChronoUnit.MICROS);
+    Instant next = Instant.EPOCH.plus(now(), ChronoUnit.MICROS).minus(lateness);
     trades.advanceTo(next);
     orders.advanceTo(next);
   }

@@ -42,6 +42,11 @@ public record QueryDefinition(
     AHEAD
   }
 
+  /** The same query, given its rows in order even if it does not need that. */
+  public QueryDefinition inOrder() {
+    return new QueryDefinition(name, columns, isChangelog, inputs, Delivery.ORDERED, keepsRows, detectsAbsence, hasTimeWindow, order, parameters, constants, stageClass, fingerprints, into);
+  }
+
   /** Whether a row can be late for it. */
   public boolean needsOrder() {
     return delivery != Delivery.UNORDERED;
