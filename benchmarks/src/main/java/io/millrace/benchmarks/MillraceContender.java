@@ -51,7 +51,7 @@ private final Duration lateness;
     super(market);
 lateness = market.lateness();
 trades = stream("trades");
-orders = stream(String name, Market market);
+orders = stream("orders");
     Workload workload = market.workload();
     engine
         .deploy(engine.compile(text(workload)))
@@ -116,7 +116,7 @@ case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
     return requireNonNull(row.getString(0));
   }
 
-  private Input<Trade> stream(String name, Market market) { return engine.registerStream(name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS).withLateness(market.lateness()));
+  private Input<Trade> stream(String name) { return engine.registerStream(name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS).withLateness(lateness));
   }
 
   @Override
