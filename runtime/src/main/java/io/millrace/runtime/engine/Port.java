@@ -43,6 +43,10 @@ final class Port {
     return delivery != Delivery.UNORDERED;
   }
 
+  boolean isDirect() {
+    return reshape == null && delivery != Delivery.AHEAD && !query.merges();
+  }
+
   void push(long time, int sign, Rows rows, int slot) {
     if (reshape == null) {
       query.push(this, time, sign, rows, slot);

@@ -41,6 +41,11 @@ final class Readers {
     relink();
   }
 
+  /** The only reader, if there is just one and it takes each row as it is, with no merge. */
+  @Nullable Port sole() {
+    return ports.size() == 1 && ports.get(0).isDirect() ? ports.get(0) : null;
+  }
+
   private void relink() {
     ordered = link(port -> port.delivery == Delivery.ORDERED);
     unordered = link(port -> port.delivery == Delivery.UNORDERED);

@@ -38,7 +38,7 @@ final class Timeline implements Leaps.Target {
   private final Services services;
   private final Latecomers latecomers;
   private final Reorder reorder;
-  private final Reorder.Target inOrder;
+  private final Reorder.Target channel;
   private final boolean isStored;
   private final @Nullable Producers producers;
   private final @Nullable Leaps leaps;
@@ -53,6 +53,14 @@ final class Timeline implements Leaps.Target {
   /** Rows up to this time take the short way: the horizon, or DAWN if no row can. */
   private long plainUpTo = DAWN;
 
+  /**
+   * Each object on a row's way is a load that waits for the last, so a sole reader is held here.
+   */
+  private @Nullable Port sole;
+
+  private @Nullable RunningQuery soleQuery;
+  private Reorder.Target inOrder;
+
   Timeline(
       StreamDefinition definition,
       Layout intake,
@@ -62,6 +70,7 @@ final class Timeline implements Leaps.Target {
       Services services) {
     this.readers = readers;
     this.ledger = ledger;
+    channel = inOrder;
     this.inOrder = inOrder;
     this.services = services;
     disorder = definition.disorder();
@@ -94,6 +103,14 @@ final class Timeline implements Leaps.Target {
   /** Told when the readers change. */
   void chooseWay() {
     plainUpTo = producers == null && !readers.takeRowsAhead() ? horizon : DAWN;
+    Port port = isStored ? null : readers.sole();
+    RunningQuery query = port == null ? null : port.query;
+    sole = port;
+    soleQuery = lateness == 0 ? query : null;
+    inOrder =
+        port == null || query == null || !port.needsOrder()
+            ? channel
+            : (time, rows, slot) -> query.accept(port, time, 1, rows, slot);
   }
 
   long watermark() {
@@ -120,6 +137,12 @@ final class Timeline implements Leaps.Target {
       return ahead != null ? ahead : offerInOrder(time, rows, slot);
     }
     ledger.read++;
+    if (soleQuery != null && sole != null && time >= watermark) {
+      greatest = time;
+      watermark = time;
+      soleQuery.accept(sole, time, 1, rows, slot);
+      return null;
+    }
     readers.pushUnordered(time, rows, slot);
     if (time < watermark) {
       return offerInOrder(time, rows, slot);

@@ -44,7 +44,21 @@ public record QueryDefinition(
 
   /** The same query, given its rows in order even if it does not need that. */
   public QueryDefinition inOrder() {
-    return new QueryDefinition(name, columns, isChangelog, inputs, Delivery.ORDERED, keepsRows, detectsAbsence, hasTimeWindow, order, parameters, constants, stageClass, fingerprints, into);
+    return new QueryDefinition(
+        name,
+        columns,
+        isChangelog,
+        inputs,
+        Delivery.ORDERED,
+        keepsRows,
+        detectsAbsence,
+        hasTimeWindow,
+        order,
+        parameters,
+        constants,
+        stageClass,
+        fingerprints,
+        into);
   }
 
   /** Whether a row can be late for it. */

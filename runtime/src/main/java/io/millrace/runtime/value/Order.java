@@ -27,6 +27,13 @@ public final class Order {
     return flipNegative(canonicalBits(value));
   }
 
+  /** Has no branch, which a run of new extremes would keep mispredicting. */
+  public static long least(long left, long right) {
+    long difference = left - right;
+    long isLess = (difference ^ ((left ^ right) & (difference ^ left))) >> 63;
+    return right + (difference & isLess);
+  }
+
   public static double fromKey(long key) {
     return Double.longBitsToDouble(flipNegative(key));
   }

@@ -3,6 +3,7 @@ package io.millrace.runtime.function.aggregate;
 import io.millrace.runtime.function.Accumulator;
 import io.millrace.runtime.function.AggregateFunction;
 import io.millrace.runtime.function.SqlType;
+import io.millrace.runtime.value.Order;
 
 /** MAX of a one-word type. The word is the key's unsigned distance above the least long. */
 @Accumulator(words = 1)
@@ -10,7 +11,7 @@ public final class KeyMax {
   private KeyMax() {}
 
   public static void add(long[] words, int at, @SqlType("T") long x) {
-    words[at] = Math.max(max(words, at), x) ^ Long.MIN_VALUE;
+    words[at] = ~Order.least(~max(words, at), ~x) ^ Long.MIN_VALUE;
   }
 
   public static void merge(long[] words, int at, long[] later, int laterAt) {

@@ -3,6 +3,7 @@ package io.millrace.runtime.function.aggregate;
 import io.millrace.runtime.function.Accumulator;
 import io.millrace.runtime.function.AggregateFunction;
 import io.millrace.runtime.function.SqlType;
+import io.millrace.runtime.value.Order;
 
 /** MIN of a one-word type. The word is the key's unsigned distance below the greatest long. */
 @Accumulator(words = 1)
@@ -10,7 +11,7 @@ public final class KeyMin {
   private KeyMin() {}
 
   public static void add(long[] words, int at, @SqlType("T") long x) {
-    words[at] = Math.min(min(words, at), x) ^ Long.MAX_VALUE;
+    words[at] = Order.least(min(words, at), x) ^ Long.MAX_VALUE;
   }
 
   public static void merge(long[] words, int at, long[] later, int laterAt) {
