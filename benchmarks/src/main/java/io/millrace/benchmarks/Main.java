@@ -54,7 +54,10 @@ public final class Main implements Callable<Integer> {
               + " and of 1,000,000, and their ratio.")
   private boolean scaling;
 
-  @Option(names = "--disorder", description = "Print Millrace's nanoseconds a row with the rows in order, and with one in five up to a second late, and their ratio.")
+  @Option(
+      names = "--disorder",
+      description =
+          "Print Millrace's nanoseconds a row with the rows in order, and with one in five up to a second late, and their ratio.")
   private boolean disorder;
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
@@ -74,7 +77,9 @@ public final class Main implements Callable<Integer> {
     boolean agreed = true;
     if (scaling) {
       for (Scaling pair : SCALINGS) {
-        printRatio(pair.name(), cost(pair.small(), false), cost(pair.large(), false)); } } else if (disorder) {
+        printRatio(pair.name(), cost(pair.small(), false), cost(pair.large(), false));
+      }
+    } else if (disorder) {
       for (Workload workload : cases) {
         printRatio(workload.name(), cost(workload, false), cost(workload, true));
       }

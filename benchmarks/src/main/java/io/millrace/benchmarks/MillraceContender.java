@@ -1,6 +1,5 @@
 package io.millrace.benchmarks;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
@@ -15,6 +14,7 @@ import io.millrace.benchmarks.workload.Fee;
 import io.millrace.benchmarks.workload.Market;
 import io.millrace.benchmarks.workload.Trade;
 import io.millrace.benchmarks.workload.Workload;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
@@ -44,14 +44,14 @@ final class MillraceContender extends Embedded {
 
   private final Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
   private final Input<Trade> trades;
-private final Input<Trade> orders;
-private final Duration lateness;
+  private final Input<Trade> orders;
+  private final Duration lateness;
 
   MillraceContender(Market market, Checksum out) {
     super(market);
-lateness = market.lateness();
-trades = stream("trades");
-orders = stream("orders");
+    lateness = market.lateness();
+    trades = stream("trades");
+    orders = stream("orders");
     Workload workload = market.workload();
     engine
         .deploy(engine.compile(text(workload)))
@@ -78,7 +78,8 @@ orders = stream("orders");
           """
           SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND OFFSET 1 MILLISECOND]
             GROUP BY symbol ORDER BY volume DESC LIMIT 10""";
-      case W9 -> "SELECT account, COUNT(*) AS n FROM trades [PARTITION BY account SESSION 2 SECONDS]";
+      case W9 ->
+          "SELECT account, COUNT(*) AS n FROM trades [PARTITION BY account SESSION 2 SECONDS]";
       case LOOKUP ->
           """
           CREATE TABLE fees (account BIGINT PRIMARY KEY, rate DOUBLE NOT NULL);
@@ -108,7 +109,7 @@ orders = stream("orders");
       case W6, JOIN_SMALL, JOIN_LARGE ->
           row -> out.add(row.getLong(0), row.getInt(1), row.getDouble(2));
       case W9 -> row -> out.add(row.getLong(0), row.getLong(1), 0);
-case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
+      case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
     };
   }
 
@@ -116,7 +117,9 @@ case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
     return requireNonNull(row.getString(0));
   }
 
-  private Input<Trade> stream(String name) { return engine.registerStream(name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS).withLateness(lateness));
+  private Input<Trade> stream(String name) {
+    return engine.registerStream(
+        name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS).withLateness(lateness));
   }
 
   @Override

@@ -38,7 +38,8 @@ final class Stopwatch {
   private List<String> moreFlags = List.of();
 
   /** Also prints the measurement on standard error. */
-  Measurement measure(Workload workload, Side side, boolean disordered) throws IOException, RunnerException {
+  Measurement measure(Workload workload, Side side, boolean disordered)
+      throws IOException, RunnerException {
     Path checksumFile = Files.createTempFile("millrace", ".checksum");
     try {
       VerboseMode mode = moreFlags.isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL;
@@ -68,7 +69,8 @@ final class Stopwatch {
         .param("workload", workload.name())
         .param("side", side.name())
         .param("freshStrings", String.valueOf(freshStrings))
-        .param("disordered", String.valueOf(disordered)).param("checksumFile", checksumFile.toString())
+        .param("disordered", String.valueOf(disordered))
+        .param("checksumFile", checksumFile.toString())
         .forks(quick ? 1 : 3)
         .warmupIterations(quick ? 3 : 5)
         .warmupTime(iteration)

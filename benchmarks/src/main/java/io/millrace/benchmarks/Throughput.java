@@ -25,9 +25,10 @@ public class Throughput {
   @Param("false")
   boolean freshStrings;
 
-  @Param("false") boolean disordered;
+  @Param("false")
+  boolean disordered;
 
-/** Where this JVM leaves its checksum for the one that forked it. */
+  /** Where this JVM leaves its checksum for the one that forked it. */
   @Param("checksum")
   String checksumFile;
 

@@ -104,7 +104,12 @@ final class Compilation {
     for (Derivations.Bound bound : program.derivations()) {
       derivations.add(
           new Derivation(
-              bound.kind(), bound.stream().name(), bound.kind() == Derivation.Kind.SHIFT ? all.get(derivations.size()).inOrder() : all.get(derivations.size()), bound.shift()));
+              bound.kind(),
+              bound.stream().name(),
+              bound.kind() == Derivation.Kind.SHIFT
+                  ? all.get(derivations.size()).inOrder()
+                  : all.get(derivations.size()),
+              bound.shift()));
     }
     return new Manifest(
         program.streams(),

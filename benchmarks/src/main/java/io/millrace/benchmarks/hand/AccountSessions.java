@@ -1,9 +1,10 @@
 package io.millrace.benchmarks.hand;
-import io.millrace.benchmarks.workload.Trade;
 
 import io.millrace.benchmarks.workload.Checksum;
 import io.millrace.benchmarks.workload.Embedded;
 import io.millrace.benchmarks.workload.Market;
+import io.millrace.benchmarks.workload.Trade;
+
 /**
  * W9: an open-addressing table that never forgets an account, and a ring of the rows of the last
  * gap, each of which may turn out to be the last of its session.

@@ -21,7 +21,7 @@ public final class HandWritten {
       case W6 -> new WindowJoin(market, out);
       case W8 -> new TopTen(market, out);
       case W9 -> new AccountSessions(market, out);
-case LOOKUP -> new Lookup(market, out);
+      case LOOKUP -> new Lookup(market, out);
       default -> throw new IllegalArgumentException("not written by hand: " + market.workload());
     };
   }

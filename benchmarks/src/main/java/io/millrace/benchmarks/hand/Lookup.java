@@ -31,5 +31,4 @@ final class Lookup extends Embedded {
       out.add(trade.symbol(), trade.qty(), trade.price() * rates[i]);
     }
   }
-
 }

@@ -85,8 +85,9 @@ public final class Esper extends Embedded {
               + """
               context EachSecond select symbol, sum(qty) as volume from Trades group by symbol
               output snapshot when terminated order by volume desc limit 10""";
-      case W9 -> "select account, countever(*) from Trades#time(2 sec) group by account having count(*) = 0";
-case LOOKUP ->
+      case W9 ->
+          "select account, countever(*) from Trades#time(2 sec) group by account having count(*) = 0";
+      case LOOKUP ->
           """
           create table Fees(account long primary key, rate double);
           insert into Fees select account, rate from Fee;
@@ -168,9 +169,11 @@ case LOOKUP ->
       out.add(account, qty, prices);
     }
 
-    public void update(Long account, Long n) { out.add(account, n, 0); }
+    public void update(Long account, Long n) {
+      out.add(account, n, 0);
+    }
 
-public void update(String symbol, Integer volume) {
+    public void update(String symbol, Integer volume) {
       out.add(symbol, volume, 0);
     }
   }

@@ -3,7 +3,8 @@ package io.millrace.benchmarks.workload;
 /**
  * A contender that is called on the benchmark's thread, with one new object a row.
  *
- * <p>Times start one step after zero. A peer's clock starts at the first row, and so do its windows.
+ * <p>Times start one step after zero. A peer's clock starts at the first row, and so do its
+ * windows.
  */
 public abstract class Embedded implements Contender {
   private final Market market;

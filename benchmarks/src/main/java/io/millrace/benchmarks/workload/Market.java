@@ -1,11 +1,11 @@
 package io.millrace.benchmarks.workload;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The seeded input, held as columns. Its values repeat every 20 seconds, while time goes on. */
 public final class Market {
@@ -25,7 +25,7 @@ public final class Market {
   private final long[] accounts = new long[SIZE];
   private final long[] allAccounts;
   private final int @Nullable [] delays;
-private final Workload workload;
+  private final Workload workload;
   private final boolean freshStrings;
 
   /**
@@ -33,9 +33,9 @@ private final Workload workload;
    * are not rounded to cents, so every row that enters or leaves a window changes its mean.
    *
    * @param freshStrings gives each row a symbol of its own with no cached hash, as a parser would
- * @param disordered makes one row in five late by up to a second, in whole milliseconds
- */
-public Market(Workload workload, boolean freshStrings, boolean disordered) {
+   * @param disordered makes one row in five late by up to a second, in whole milliseconds
+   */
+  public Market(Workload workload, boolean freshStrings, boolean disordered) {
     this.workload = workload;
     this.freshStrings = freshStrings;
     SplittableRandom random = new SplittableRandom(42);
@@ -53,17 +53,26 @@ public Market(Workload workload, boolean freshStrings, boolean disordered) {
       symbols[i] = (short) symbol;
       prices[i] = latest[symbol];
       quantities[i] = random.nextInt(1, 1_001);
-      accounts[i] = allAccounts[random.nextInt(allAccounts.length)]; }
-delays = disordered ? random.ints(SIZE, -4_000, 1_000).map(millis -> 1_000 * Math.max(0, millis + 1)).toArray() : null;
+      accounts[i] = allAccounts[random.nextInt(allAccounts.length)];
+    }
+    delays =
+        disordered
+            ? random
+                .ints(SIZE, -4_000, 1_000)
+                .map(millis -> 1_000 * Math.max(0, millis + 1))
+                .toArray()
+            : null;
   }
 
   public Workload workload() {
     return workload;
   }
 
-  public Duration lateness() { return Duration.ofSeconds(delays == null ? 0 : 1); }
+  public Duration lateness() {
+    return Duration.ofSeconds(delays == null ? 0 : 1);
+  }
 
-public boolean freshStrings() {
+  public boolean freshStrings() {
     return freshStrings;
   }
 
@@ -75,7 +84,12 @@ public boolean freshStrings() {
   /** The row at an index, as a new object. */
   public Trade trade(int row, long ts) {
     String symbol = freshStrings ? new String(letters[symbols[row]]) : names[symbols[row]];
-    return new Trade(delays == null ? ts : ts - delays[row], symbol, prices[row], quantities[row], accounts[row]);
+    return new Trade(
+        delays == null ? ts : ts - delays[row],
+        symbol,
+        prices[row],
+        quantities[row],
+        accounts[row]);
   }
 
   /** The symbols, by their numbers. */

@@ -17,8 +17,8 @@ public enum Workload {
   /** The ten symbols of the greatest volume, of each second. */
   W8(Times.SHARED, 20),
   /** The number of trades in each session of an account, which a gap of two seconds ends. */
-W9(Times.SHARED, 20),
-/** Each trade with its account's fee, from a table. */
+  W9(Times.SHARED, 20),
+  /** Each trade with its account's fee, from a table. */
   LOOKUP(Times.SHARED, 20),
 
   AGGREGATE_SMALL(Times.UNIQUE, 20),
