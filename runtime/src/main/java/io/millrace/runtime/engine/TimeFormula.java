@@ -32,6 +32,10 @@ final class TimeFormula implements Stage.Outlet {
   private final @Nullable Reshape toRow;
 
   private final Rows row;
+
+  /** Each row has one to itself, since the rows of a relation come out when theirs closes. */
+  private long instant;
+
   private long value;
   private @Nullable String fault;
 
@@ -59,14 +63,15 @@ final class TimeFormula implements Stage.Outlet {
   void fill(Rows rows, int slot) {
     fault = "the value is NULL";
     if (toRow == null) {
-      stage.push(0, 0, 1, rows, slot);
+      stage.push(0, instant, 1, rows, slot);
     } else {
       toRow.copy(rows, slot, row, 0);
-      stage.push(0, 0, 1, row, 0);
+      stage.push(0, instant, 1, row, 0);
     }
     if (failures.hasFresh()) {
       failures.blame(null);
     }
+    stage.advance(++instant);
     if (fault != null) {
       throw new ValueException("TIME BY " + text + " gives no time: " + fault);
     }
