@@ -52,6 +52,7 @@ final class Channel {
 
   private final @Nullable Timeline timeline;
   private final @Nullable RelationStore store;
+  private final Reorder.Target inOrder;
   private final RelationStore.Target changes = this::change;
 
   /** The time of the last change of a relation. */
@@ -74,10 +75,11 @@ final class Channel {
         timeCell != null && timeCell.column().type().equals(Type.DATE)
             ? ZoneId.of(definition.fields().get(definition.timeColumn()).zone())
             : null;
+    inOrder = isStream ? readers : this::store;
     timeline =
         timeCell == null
             ? null
-            : new Timeline(definition, intake, readers, ledger, this::deliver, services);
+            : new Timeline(definition, intake, readers, ledger, inOrder, services);
   }
 
   /** The columns that a sender fills. */
@@ -171,18 +173,14 @@ final class Channel {
       readers.advance(time);
       readers.pushAhead(time, rows, slot);
     }
-    deliver(time, rows, slot);
+    inOrder.accept(time, rows, slot);
     settle();
     return null;
   }
 
-  private void deliver(long time, Rows rows, int slot) {
-    if (store == null) {
-      readers.pushOrdered(time, 1, rows, slot);
-    } else {
-      current = time;
-      store.apply(rows, slot, changes);
-    }
+  private void store(long time, Rows rows, int slot) {
+    current = time;
+    requireNonNull(store).apply(rows, slot, changes);
   }
 
   private void change(int sign, Rows rows, int slot) {

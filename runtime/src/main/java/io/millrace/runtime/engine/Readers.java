@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The queries that read one stream. The lists are immutable, so a listener may add or remove one,
  * and linked, since most have one member and a counted loop costs more than that to set up.
  */
-final class Readers {
+final class Readers implements Reorder.Target {
   private record Link(Port port, @Nullable Link next) {}
 
   private final List<Port> ports = new ArrayList<>();
@@ -82,6 +82,12 @@ final class Readers {
     for (Link link = unordered; link != null; link = link.next) {
       link.port.push(time, 1, rows, slot);
     }
+  }
+
+  /** Takes a stream's next row in time order. */
+  @Override
+  public void accept(long time, Rows rows, int slot) {
+    pushOrdered(time, 1, rows, slot);
   }
 
   void pushOrdered(long time, int sign, Rows rows, int slot) {

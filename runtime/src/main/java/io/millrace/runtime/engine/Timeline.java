@@ -84,7 +84,7 @@ final class Timeline implements Leaps.Target {
             readers,
             services.gate());
     Memory memory = services.newMemory();
-    reorder = new Reorder(intake.shape(), memory);
+    reorder = new Reorder(intake.shape(), lateness, memory);
     silence = new Silence(disorder.idleAfter(), services.clock());
     Cell per = disorder.producerColumn() < 0 ? null : intake.cell(disorder.producerColumn());
     boolean tracks = per != null || disorder.idleAfter() > 0 || disorder.maxJump() > 0;
@@ -293,7 +293,7 @@ final class Timeline implements Leaps.Target {
   void restore(DataInput in) throws IOException {
     watermark = in.readLong();
     greatest = in.readLong();
-    reorder.restore(in);
+    reorder.restore(in, watermark);
     long now = silence.heard();
     if (producers != null) {
       producers.restore(in, now);
