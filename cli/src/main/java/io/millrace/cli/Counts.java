@@ -17,20 +17,29 @@ final class Counts {
     return digits(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
-  /** A line for each stream and each query. */
+  /** A line for each stream, each view that has a time of its own, and each query. */
   static List<String> of(Account account) {
-    return Stream.concat(
-            account.streams().stream().map(Counts::line),
+    return Stream.of(
+            account.streams().stream().map(stream -> line(stream, " read = ")),
+            account.views().stream().map(view -> line(view, " derived = ")),
             account.queries().stream().map(Counts::line))
+        .flatMap(lines -> lines)
         .map(Printable::escape)
         .toList();
   }
 
-  private static String line(StreamCounts stream) {
-    return (stream.name() + ": " + of(stream.read(), "row") + " read = ")
+  private static String line(StreamCounts stream, String origin) {
+    return (stream.name() + ": " + of(stream.read(), "row") + origin)
         + (digits(stream.used()) + " used")
-        + (stream.malformed() == 0 ? "" : " + " + digits(stream.malformed()) + " malformed")
-        + (stream.late() == 0 ? "" : " + " + digits(stream.late()) + " late");
+        + (stream.adjusted() == 0 ? "" : " (" + digits(stream.adjusted()) + " late and adjusted)")
+        + term(stream.malformed(), "malformed")
+        + term(stream.late(), "late")
+        + term(stream.dropped(), "late and dropped")
+        + term(stream.ahead(), "too far ahead");
+  }
+
+  private static String term(long count, String reason) {
+    return count == 0 ? "" : " + " + digits(count) + " " + reason;
   }
 
   private static String line(QueryCounts query) {

@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the first few rejected rows, and writes them all to the file of {@code --rejects}. */
+/**
+ * Shows the first few rejected rows, and writes them all to the file of {@code --rejects}. Rows
+ * that {@code ON LATE DROP} asked for go to the file alone.
+ */
 final class Rejections implements Consumer<Rejection>, Closeable {
   private static final int SHOWN = 10;
 
@@ -33,14 +36,14 @@ final class Rejections implements Consumer<Rejection>, Closeable {
 
   @Override
   public void accept(Rejection rejection) {
-    if (++count <= SHOWN) {
+    if (!rejection.isDropped() && ++count <= SHOWN) {
       System.err.println(Printable.escape(rejection.toString()));
     }
     try {
       if (json != null) {
         write(json, rejection);
       }
-      if (isStrict) {
+      if (isStrict && !rejection.isDropped()) {
         finish();
         throw new MillraceException("stopped at the first rejected row, as --strict asks", null);
       }

@@ -1,5 +1,7 @@
 package io.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.Millrace;
 import io.millrace.api.Account;
 import io.millrace.api.Deployment;
@@ -8,12 +10,20 @@ import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.MillraceException;
 import io.millrace.api.Program;
+import io.millrace.api.Type;
 import io.millrace.connector.file.FileFaults;
 import io.millrace.connector.file.OutputFile;
+import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.text.Printable;
+import io.millrace.runtime.text.Texts;
+import io.millrace.runtime.value.Ticks;
+import io.millrace.runtime.value.ValueException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +47,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Lets time run on after the last row, until nothing is left to change.")
   private boolean drains;
 
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description = "Lets time run on after the last row, up to and including this time.")
+  private @Nullable String until;
+
   @Option(names = "--strict", description = "Fails at the first rejected row.")
   private boolean isStrict;
 
@@ -55,6 +71,7 @@ final class RunCommand implements Callable<Integer> {
 
   private int run() throws IOException {
     Program program = program();
+    Instant last = until(program);
     Path directory = file == null ? Path.of("") : file.resolveSibling("");
     Job job = new Job(program, wiring.bindings(program), directory);
     job.checkFiles(file, rejects);
@@ -62,7 +79,10 @@ final class RunCommand implements Callable<Integer> {
         Engine engine = Millrace.newEngine(options(rejections));
         Deployment deployment = engine.deploy(program, job.bindings())) {
       job.checkInputs();
-      Account account = deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
+      Account account =
+          last != null
+              ? deployment.runUntil(last)
+              : deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
       rejections.finish();
       Counts.of(account).forEach(System.err::println);
       return rejections.isEmpty() ? ExitStatus.DONE : ExitStatus.REJECTED;
@@ -86,6 +106,24 @@ final class RunCommand implements Callable<Integer> {
       return Millrace.load(file);
     } catch (IOException e) {
       throw new UsageException(FileFaults.cannot("read", FileFaults.name(file), e));
+    }
+  }
+
+  /** A time without a zone is in the script's. */
+  private @Nullable Instant until(Program program) {
+    if (until == null) {
+      return null;
+    } else if (drains) {
+      throw new UsageException("--until and --drain both say how far time runs; choose one");
+    }
+    List<Declaration> statements = ((CompiledProgram) program).manifest().declarations();
+    String zone = statements.isEmpty() ? "UTC" : statements.get(statements.size() - 1).zone();
+    try {
+      return Ticks.toInstant(
+          (Long) requireNonNull(Texts.parse(Type.TIMESTAMP, until, ZoneId.of(zone))));
+    } catch (ValueException e) {
+      throw new UsageException(
+          "--until needs a time such as 2024-03-01T09:00:00Z, not " + Printable.quote(until));
     }
   }
 
