@@ -75,7 +75,7 @@ final class Reorder {
     int place = placeOf(time >> shift);
     Bucket bucket = ring[place];
     if (bucket == null) {
-      bucket = newBucket(place);
+      bucket = newBucket(place, time);
     }
     bucket.add(time, rows, slot);
   }
@@ -84,8 +84,9 @@ final class Reorder {
     return (int) number & (ring.length - 1);
   }
 
-  private Bucket newBucket(int place) {
+  private Bucket newBucket(int place, long time) {
     Bucket bucket = spares.isEmpty() ? new Bucket(shape, memory) : spares.pop();
+    bucket.begin(time);
     ring[place] = bucket;
     filled.set(place);
     return bucket;
@@ -149,7 +150,7 @@ final class Reorder {
     if (bucket != null && bucket.release(limit, target)) {
       open = null;
       if (spares.size() < MAX_SPARES) {
-        bucket.clear();
+        bucket.recycle();
         spares.push(bucket);
       } else {
         bucket.discard();
