@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.millrace.api.Column;
 import io.millrace.api.Endpoint;
+import io.millrace.api.OnLate;
 import io.millrace.api.Type;
 import io.millrace.compiler.function.Coercions;
 import io.millrace.grammar.tree.Amount;
@@ -106,9 +107,7 @@ final class Inputs {
         clauses.idleAfter() == null ? 0 : Amounts.ticks(clauses.idleAfter(), 1),
         clauses.maxAhead() == null ? null : Amounts.ticks(clauses.maxAhead(), 0),
         clauses.maxJump() == null ? 0 : Amounts.ticks(clauses.maxJump(), 1),
-        onLate == null
-            ? Disorder.OnLate.REJECT
-            : Disorder.OnLate.valueOf(onLate.text().toUpperCase(Locale.ROOT)));
+        onLate == null ? OnLate.REJECT : OnLate.valueOf(onLate.text().toUpperCase(Locale.ROOT)));
   }
 
   static @Nullable Endpoint endpoint(Statement.@Nullable Address address) {

@@ -1,9 +1,9 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.api.OnLate;
 import io.millrace.api.RejectedRowException;
 import io.millrace.api.Rejection;
 import io.millrace.api.Type;
-import io.millrace.runtime.program.Disorder.OnLate;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Ticks;

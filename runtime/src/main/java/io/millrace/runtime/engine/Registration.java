@@ -59,7 +59,7 @@ final class Registration {
         ticks(time.idleAfter()),
         time.maxAhead() == null ? null : ticks(time.maxAhead()),
         ticks(time.maxJump()),
-        Disorder.OnLate.valueOf(time.onLate().name()));
+        time.onLate());
   }
 
   /** Saturates, so that a very long duration means no limit. */

@@ -1,5 +1,6 @@
 package io.millrace.runtime.program;
 
+import io.millrace.api.OnLate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +15,4 @@ import org.jspecify.annotations.Nullable;
 public record Disorder(
     int producerColumn, long idleAfter, @Nullable Long maxAhead, long maxJump, OnLate onLate) {
   public static final Disorder DEFAULT = new Disorder(-1, 0, null, 0, OnLate.REJECT);
-
-  public enum OnLate {
-    /** No clause: the sender is told. */
-    REJECT,
-    DROP,
-    ADJUST,
-    FAIL
-  }
 }
