@@ -37,16 +37,20 @@ class ScriptsTest {
     return scripts;
   }
 
-  /** The first example declares the inputs of the others. */
+  /** The first example of a page declares the inputs of the others. */
   @TestFactory
-  Stream<DynamicTest> examplesOfTheLanguageReference() throws IOException {
-    String page = Files.readString(Path.of("../docs/language.md"));
-    return tests(
-        EXAMPLE
-            .matcher(page)
-            .results()
-            .map(block -> block.group(1))
-            .collect(joining("=== example\n")));
+  List<DynamicNode> examplesOfTheManual() throws IOException {
+    List<DynamicNode> pages = new ArrayList<>();
+    for (String name : List.of("language.md", "time.md", "other-engines.md")) {
+      String script =
+          EXAMPLE
+              .matcher(Files.readString(Path.of("../docs", name)))
+              .results()
+              .map(block -> block.group(1))
+              .collect(joining("=== example in " + name + "\n"));
+      pages.add(dynamicContainer(name, tests(script)));
+    }
+    return pages;
   }
 
   @Test
