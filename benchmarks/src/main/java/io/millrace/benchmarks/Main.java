@@ -35,9 +35,10 @@ public final class Main implements Callable<Integer> {
       List.of(
           new Scaling("aggregate", Workload.AGGREGATE_SMALL, Workload.AGGREGATE_LARGE),
           new Scaling("join", Workload.JOIN_SMALL, Workload.JOIN_LARGE),
-          new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE));
+          new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE),
+          new Scaling("pattern", Workload.NO_MATCH_SMALL, Workload.NO_MATCH_LARGE));
 
-  @Parameters(paramLabel = "CASE", description = "W1 to W6, W8, W9 or LOOKUP; all by default.")
+  @Parameters(paramLabel = "CASE", description = "W1 to W9 or LOOKUP; all by default.")
   private List<Workload> cases = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
 
   @Option(

@@ -42,6 +42,13 @@ final class MillraceContender extends Embedded {
       RSTREAM(SELECT symbol, qty, price FROM trades [RANGE %s SLIDE 10 MILLISECONDS]
         ORDER BY price DESC LIMIT 10)""";
 
+  /** A row every so many ends the run of As, so the cost of a row would show its length. */
+  private static final String NO_MATCH =
+      """
+      SELECT * FROM trades MATCH_RECOGNIZE (
+        MEASURES B.symbol AS symbol, A.price AS price PATTERN ((A+)+ B)
+        DEFINE A AS epoch_micros(ts) / 10 %% %d > 0, B AS qty < 0)""";
+
   private final Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
   private final Input<Trade> trades;
   private final Input<Trade> orders;
@@ -74,6 +81,14 @@ final class MillraceContender extends Embedded {
           ISTREAM(SELECT symbol, AVG(price) AS mean
             FROM trades [PARTITION BY symbol ROWS 100] GROUP BY symbol)""";
       case W6 -> JOIN.formatted("1 SECOND");
+      case W7 ->
+          """
+          SELECT * FROM trades MATCH_RECOGNIZE (
+            PARTITION BY symbol MEASURES A.price + B.price + C.price AS prices
+            PATTERN (A B+ C+ D)
+            DEFINE B AS price < PREV(price), C AS price > PREV(price), D AS price < PREV(price))""";
+      case NO_MATCH_SMALL -> NO_MATCH.formatted(10_000);
+      case NO_MATCH_LARGE -> NO_MATCH.formatted(1_000_000);
       case W8 ->
           """
           SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND OFFSET 1 MILLISECOND]
@@ -105,7 +120,8 @@ final class MillraceContender extends Embedded {
                   row.getDouble(3) + row.getDouble(4) + row.getDouble(5));
       case W4, AGGREGATE_SMALL, AGGREGATE_LARGE ->
           row -> out.add(symbol(row), 0, row.getDouble(1) + row.getDouble(2));
-      case W5 -> row -> out.add(symbol(row), 0, row.getDouble(1));
+      case W5, W7, NO_MATCH_SMALL, NO_MATCH_LARGE ->
+          row -> out.add(symbol(row), 0, row.getDouble(1));
       case W6, JOIN_SMALL, JOIN_LARGE ->
           row -> out.add(row.getLong(0), row.getInt(1), row.getDouble(2));
       case W9 -> row -> out.add(row.getLong(0), row.getLong(1), 0);

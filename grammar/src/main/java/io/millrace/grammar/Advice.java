@@ -18,7 +18,6 @@ final class Advice {
   /** Words that begin constructs of stream SQL that Millrace does not have. */
   private static final Map<String, String> UNSUPPORTED =
       Map.ofEntries(
-          Map.entry("MATCH_RECOGNIZE", "MATCH_RECOGNIZE is not supported"),
           Map.entry("FOLLOWING", "a frame ends at the current row, and cannot be FOLLOWING"),
           Map.entry("NATURAL", "NATURAL JOIN is not supported; use JOIN ... USING (columns)"),
           Map.entry("RECURSIVE", "WITH RECURSIVE is not supported"),
@@ -40,6 +39,10 @@ final class Advice {
           "VIEW",
           "RANGE",
           "SLIDE",
+          "MATCH_RECOGNIZE",
+          "MEASURES",
+          "PATTERN",
+          "DEFINE",
           "TUMBLE",
           "SESSION",
           "WITHIN",

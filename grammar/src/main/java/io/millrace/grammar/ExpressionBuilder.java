@@ -280,7 +280,18 @@ final class ExpressionBuilder extends CqlBaseVisitor<Expression> {
             false,
             null,
             null);
-    return new Call(span(context), name, all(context.expression()), modifiers);
+    return new Call(
+        span(context),
+        name,
+        context.counted == null
+            ? all(context.expression())
+            : List.of(new Expression.Identifier(span(context.counted), name(context.counted))),
+        modifiers);
+  }
+
+  @Override
+  public Expression visitMatchCall(CqlParser.MatchCallContext context) {
+    return apply(span(context), name(context.semantics).lowerCase(), call(context.call()));
   }
 
   @Override

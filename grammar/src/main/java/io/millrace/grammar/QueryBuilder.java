@@ -196,11 +196,18 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
       return relation(nested.relation());
     }
     From.Source source = source(context.source());
+    if (context.recognition() != null) {
+      source =
+          new From.Matched(
+              source,
+              context.matched == null ? null : name(context.matched),
+              new RecognitionBuilder(expressions).build(context.recognition()));
+    }
     if (context.window().size() > 1) {
       throw new TextException(span(context.window(1)), "this source has a window already");
     }
-    Name alias = context.alias() == null ? null : name(context.alias());
-    if (alias != null && alias.is("natural") && !has(context.alias(), "AS")) {
+    Name alias = context.named == null ? null : name(context.named);
+    if (alias != null && alias.is("natural") && !has(context.named, "AS")) {
       throw new TextException(
           alias.span(), "NATURAL JOIN is not supported; use JOIN ... USING (columns)");
     }

@@ -19,6 +19,7 @@ public final class HandWritten {
       case W4 -> new RangeAggregates(market, out);
       case W5 -> new LastRowsMean(market, out);
       case W6 -> new WindowJoin(market, out);
+      case W7 -> new VShapes(market, out);
       case W8 -> new TopTen(market, out);
       case W9 -> new AccountSessions(market, out);
       case LOOKUP -> new Lookup(market, out);

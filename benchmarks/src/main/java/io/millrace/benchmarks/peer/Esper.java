@@ -26,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 public final class Esper extends Embedded {
   /** These cases need no clock, so Esper is spared the cost of moving it. */
   private static final Set<Workload> TIMELESS =
-      EnumSet.of(Workload.W1, Workload.W5, Workload.LOOKUP);
+      EnumSet.of(Workload.W1, Workload.W5, Workload.W7, Workload.LOOKUP);
 
   private static final String EACH_SECOND = "create context EachSecond start @now end after 1 sec;";
 
@@ -80,6 +80,15 @@ public final class Esper extends Embedded {
           """
           select t.account, o.qty, t.price + o.price
           from Trades#time(1 sec) t, Orders#time(1 sec) o where t.account = o.account""";
+      case W7 ->
+          """
+          select symbol, prices from Trades match_recognize (
+            partition by symbol
+            measures A.symbol as symbol, A.price + last(B.price) + last(C.price) as prices
+            after match skip past last row
+            pattern (A B+ C+ D)
+            define B as B.price < prev(B.price), C as C.price > prev(C.price),
+              D as D.price < prev(D.price))""";
       case W8 ->
           EACH_SECOND
               + """

@@ -14,6 +14,8 @@ public enum Workload {
   W5(Times.UNIQUE, 20),
   /** Trades and orders of one account that are less than a second apart. */
   W6(Times.SHARED, 10, 2, 100_000),
+  /** A fall and a rise in a symbol's price, ended by the next fall. */
+  W7(Times.SHARED, 20),
   /** The ten symbols of the greatest volume, of each second. */
   W8(Times.SHARED, 20),
   /** The number of trades in each session of an account, which a gap of two seconds ends. */
@@ -27,7 +29,10 @@ public enum Workload {
   JOIN_SMALL(Times.SHARED, 20, 2, 10_000),
   JOIN_LARGE(Times.SHARED, 20, 2, 1_000_000),
   TOP_SMALL(Times.SHARED, 20),
-  TOP_LARGE(Times.SHARED, 20);
+  TOP_LARGE(Times.SHARED, 20),
+  /** A pattern that never matches, whose partial match grows with every row. */
+  NO_MATCH_SMALL(Times.UNIQUE, 1),
+  NO_MATCH_LARGE(Times.UNIQUE, 1);
 
   /**
    * The range of W4: half a step over ten seconds, so that no row leaves just as another comes.

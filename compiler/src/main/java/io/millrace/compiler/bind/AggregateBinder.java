@@ -83,7 +83,11 @@ final class AggregateBinder {
     Expression.Modifiers modifiers = call.modifiers();
     Coercions coercions = binder.context.coercions;
     boolean counts = accumulators.offers().get(0).state() == Count.class;
-    if (modifiers.star() && !counts) {
+    if (modifiers.star() && !call.arguments().isEmpty()) {
+      throw new TextException(
+          call.span(),
+          "only a pattern counts the rows of a name; write COUNT(*), or count a column");
+    } else if (modifiers.star() && !counts) {
       throw new TextException(call.span(), "only COUNT takes *; name a column");
     } else if (counts
         && !modifiers.star()

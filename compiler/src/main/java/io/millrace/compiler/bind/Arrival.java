@@ -8,6 +8,7 @@ import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Form;
 import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
 import io.millrace.compiler.plan.Plan;
@@ -73,6 +74,7 @@ final class Arrival {
       return left == null ? null : join.with(left, join.right());
     } else if (plan instanceof Plan.Unary unary
         && !(plan instanceof Aggregate
+            || plan instanceof Match
             || plan instanceof Ranking
             || (plan instanceof Reporting window
                 && window.windowing() instanceof Reporting.Session))) {

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +46,20 @@ final class ExpressionBinder {
   final List<Step> steps = new ArrayList<>();
 
   private final Clause clause;
+  private final Function<Expression, @Nullable Expr> special;
   private final IdentityHashMap<Expression, Expr> aliased = new IdentityHashMap<>();
   private final Set<Expression> expanding = Collections.newSetFromMap(new IdentityHashMap<>());
 
   ExpressionBinder(Context context, Scope scope, Clause clause) {
+    this(context, scope, clause, term -> null);
+  }
+
+  /**
+   * Takes what binds the terms that have a meaning of their own here, and gives null for others.
+   */
+  ExpressionBinder(
+      Context context, Scope scope, Clause clause, Function<Expression, @Nullable Expr> special) {
+    this.special = special;
     this.context = context;
     this.scope = scope;
     this.clause = clause;
@@ -124,7 +135,10 @@ final class ExpressionBinder {
   }
 
   private Expr translate(Expression term) {
-    if (term instanceof Expression.Literal literal) {
+    Expr own = special.apply(term);
+    if (own != null) {
+      return own;
+    } else if (term instanceof Expression.Literal literal) {
       return Literals.of(literal);
     } else if (term instanceof Expression.Interval interval) {
       return Amounts.duration(interval.amount(), Long.MIN_VALUE, context.coercions);

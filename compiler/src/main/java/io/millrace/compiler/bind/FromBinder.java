@@ -146,6 +146,11 @@ final class FromBinder {
           () -> new FromBinder(context, null, Emit.FINAL).source(shifted.source(), span);
       return scan(
           context.catalog.derivations.shifted(shifted, span, context, rows), context.symbols);
+    } else if (source instanceof From.Matched matched) {
+      Name name = matched.name() != null ? matched.name() : nameOf(matched.source());
+      return new PatternBinder(
+              context, matched.clause(), renamed(source(matched.source(), span), List.of(), name))
+          .bind();
     } else if (source instanceof From.Named named) {
       Context.With with = context.withs.get(named.name().lowerCase());
       return with != null ? QueryBinder.named(with) : declared(named.name());

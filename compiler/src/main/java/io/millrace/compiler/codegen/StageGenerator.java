@@ -12,6 +12,7 @@ import io.millrace.compiler.plan.Entries;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
 import io.millrace.compiler.plan.Peek;
@@ -193,6 +194,8 @@ public final class StageGenerator {
       windows.interval(window, next);
     } else if (plan instanceof ValueWindow window) {
       windows.byValue(window, next);
+    } else if (plan instanceof Match match) {
+      new MatchCode(this, match).produce(next);
     } else if (plan instanceof Throttle throttle) {
       windows.throttle(throttle, next);
     } else if (plan instanceof Reporting window) {

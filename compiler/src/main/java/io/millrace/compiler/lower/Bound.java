@@ -9,6 +9,7 @@ import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
 import io.millrace.compiler.plan.Plan;
@@ -25,6 +26,7 @@ import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.ValueWindow;
 import io.millrace.compiler.plan.Watch;
+import io.millrace.runtime.pattern.Rules;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.List;
 import java.util.Objects;
@@ -58,6 +60,8 @@ public record Bound(String text, @Nullable String warning) {
       return by("each row until " + window.end());
     } else if (plan instanceof ValueWindow window) {
       return by("the rows in the window" + forEach(window.partition()));
+    } else if (plan instanceof Match match) {
+      return match(match);
     } else if (plan instanceof Throttle throttle) {
       return by("the keys of " + throttle.range());
     } else if (plan instanceof Sample sample) {
@@ -134,6 +138,22 @@ public record Bound(String text, @Nullable String warning) {
 
   private static boolean grows(AggregateCall.Way way) {
     return !way.isPacked() && !way.add().isUsers() && way.remove() != null;
+  }
+
+  /** Without a time limit, a match that can skip rows may wait for ever. */
+  private static Bound match(Match match) {
+    boolean isTimed = match.rules().limit() != Rules.Limit.NONE;
+    String past =
+        match.rules().keepsPartitions() ? ", and one row" + forEach(match.partition()) : "";
+    if (!isTimed && match.rules().skipsRows()) {
+      return new Bound(
+          "UNBOUNDED: the partial matches",
+          "a partial match that skips rows is kept for ever, so its state grows without bound; add WITHIN after PATTERN (...), such as WITHIN 1 HOUR");
+    }
+    return by(
+        "the partial matches"
+            + (isTimed ? " of " + match.span() : forEach(match.partition()))
+            + past);
   }
 
   private static Bound join(Join join) {

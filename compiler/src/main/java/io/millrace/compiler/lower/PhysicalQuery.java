@@ -8,6 +8,7 @@ import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
+import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
@@ -22,6 +23,7 @@ import io.millrace.compiler.plan.Union;
 import io.millrace.compiler.plan.Unnest;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
 import io.millrace.runtime.operator.Emit;
+import io.millrace.runtime.pattern.Rules;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.IdentityHashMap;
@@ -85,6 +87,8 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
                     || (part instanceof Join join
                         && join.mode() instanceof Join.Within
                         && !join.isInner())
+                    || (part instanceof Match match
+                        && match.rules().limit() == Rules.Limit.DURATION)
                     || Traits.windowing(part) instanceof Reporting.Session
                     || Traits.windowing(part) instanceof Reporting.Every);
   }
@@ -127,9 +131,10 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
 
   private static boolean keepsTime(Plan plan) {
     Extent extent = Traits.extentOf(plan);
-    return (!extent.equals(Extent.UNBOUNDED) && !extent.equals(Extent.NOW))
+    return (!extent.equals(Extent.UNBOUNDED) && !extent.isInstant())
         || Traits.windowing(plan) != null
         || plan instanceof IntervalWindow
+        || (plan instanceof Match match && match.rules().limit() != Rules.Limit.NONE)
         || plan instanceof Sample
         || (plan instanceof Join join && join.mode() instanceof Join.Within);
   }

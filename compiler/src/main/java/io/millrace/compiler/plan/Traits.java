@@ -108,7 +108,11 @@ public final class Traits {
   public static boolean overruns(Plan plan) {
     return plan.all().stream()
         .anyMatch(
-            part -> extentOf(part).slides() || part instanceof Sample || windowing(part) != null);
+            part ->
+                extentOf(part).slides()
+                    || part instanceof Sample
+                    || part instanceof Match
+                    || windowing(part) != null);
   }
 
   /** Null unless the operator forms reporting windows. */
@@ -163,6 +167,7 @@ public final class Traits {
       return join.isLookup() && isTime(join.left(), column);
     } else if ((plan instanceof ToStream report && report.isWhole())
         || plan instanceof Sample
+        || plan instanceof Match
         || plan instanceof Reporting) {
       return false;
     }

@@ -100,7 +100,8 @@ join
     ;
 
 fromItem
-    : source ('FOR' 'SYSTEM_TIME' 'AS' 'OF' valueExpression)? window? (alias names? window?)?
+    : source (matched=alias? recognition)?
+        ('FOR' 'SYSTEM_TIME' 'AS' 'OF' valueExpression)? window? (named=alias names? window?)?
     ;
 
 source
@@ -110,6 +111,38 @@ source
     | '(' relation ')'                                                            #joinSource
     | 'LATERAL'? ('TABLE' '(' call ')' | call) ('WITH' 'ORDINALITY')?             #functionSource
     ;
+
+recognition : 'MATCH_RECOGNIZE' '(' recognitionClause+ ')' ;
+recognitionClause
+    : partitionBy
+    | orderBy
+    | 'MEASURES' measure (',' measure)*
+    | 'ONE' 'ROW' 'PER' 'MATCH'
+    | 'ALL' 'ROWS' 'PER' 'MATCH' (('SHOW' | 'OMIT') 'EMPTY' 'MATCHES' | 'WITH' 'UNMATCHED' 'ROWS')?
+    | 'AFTER' 'MATCH' 'SKIP'
+        ('PAST' 'LAST' 'ROW' | 'TO' 'NEXT' 'ROW' | 'TO' ('FIRST' | 'LAST')? identifier)
+    | 'PATTERN' '(' pattern ')'
+    | ('WITHIN' 'INCLUSIVE'? | 'DURATION') amount
+    | 'SKIP' 'UNMATCHED' 'ROWS'
+    | 'SUBSET' subset (',' subset)*
+    | 'DEFINE' definition (',' definition)*
+    ;
+measure : expression alias ;
+subset : identifier '=' names ;
+definition : identifier 'AS' expression ;
+
+pattern : patternSequence ('|' patternSequence)* ;
+patternSequence : patternTerm* ;
+patternTerm : patternPrimary (repetition '?'?)? ;
+patternPrimary
+    : 'PERMUTE' '(' pattern (',' pattern)* ')'
+    | identifier
+    | '(' pattern ')'
+    | '{' '-' pattern '-' '}'
+    | '^'
+    | '$'
+    ;
+repetition : '*' | '+' | '?' | '{' exactly=NUMBER '}' | '{' least=NUMBER? ',' most=NUMBER? '}' ;
 
 window : '[' windowClause+ ']' ;
 
@@ -177,6 +210,7 @@ primary
     | 'SUBSTRING' '(' expression 'FROM' expression ('FOR' expression)? ')'        #substring
     | 'TRIM' '(' side=('LEADING' | 'TRAILING' | 'BOTH')? characters=expression?
         'FROM' text=expression ')'                                                #trim
+    | semantics=('RUNNING' | 'FINAL') call                                        #matchCall
     | call ('WITHIN' 'GROUP' '(' orderBy ')')?
         ('FILTER' '(' 'WHERE' expression ')')? ('OVER' over)?                     #functionCall
     | identifier                                                                  #column
@@ -186,7 +220,7 @@ primary
 
 call
     : (identifier | 'LEFT' | 'RIGHT')
-        '(' ('*' | quantifier? expression (',' expression)* orderBy?)? ')'
+        '(' ((counted=identifier '.')? '*' | quantifier? expression (',' expression)* orderBy?)? ')'
     ;
 
 over : identifier | '(' partitionBy? orderBy? frame? ')' ;
@@ -203,16 +237,18 @@ identifier : NAME | QUOTED_NAME | UNIT | keyword ;
 // Keywords that are also names. Every keyword not listed here is reserved.
 keyword
     : 'ADJUST' | 'AFTER' | 'AGGREGATE' | 'AHEAD' | 'ANY' | 'ARRAY' | 'ASC' | 'AT' | 'BOTH' | 'BY'
-    | 'CAST' | 'CURRENT' | 'DATE' | 'DESC' | 'DIFFERENCE' | 'DROP' | 'EARLY' | 'EMIT' | 'EMPTY'
-    | 'END' | 'ESCAPE' | 'EVALUATE' | 'EVERY' | 'EXTRACT' | 'FAIL' | 'FILTER' | 'FINAL' | 'FIRST'
-    | 'FORMAT' | 'FUNCTION' | 'HOP' | 'IDLE' | 'INCLUDE' | 'INCLUSIVE' | 'INSTANTS' | 'INTERVAL'
-    | 'JAVA' | 'JUMP' | 'KEY' | 'LAST' | 'LATE' | 'LATENESS' | 'LATER' | 'LATERAL' | 'LEADING'
-    | 'LIMIT' | 'MAX' | 'MINUS' | 'NOW' | 'NULLS' | 'OF' | 'OFFSET' | 'ORDINALITY' | 'OVER'
-    | 'PARTITION' | 'PATH' | 'PER' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'QUERY'
-    | 'RANGE' | 'REFRESH' | 'RELATION' | 'RETURNS' | 'ROW' | 'ROWS' | 'SESSION' | 'SET' | 'SHIFT'
-    | 'SLIDE' | 'SOME' | 'STREAM' | 'SUBSTRING' | 'SYSTEM_TIME' | 'TABLE' | 'TIES' | 'TIME'
-    | 'TIMESTAMP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'TUMBLE' | 'UNBOUNDED' | 'UNTIL'
-    | 'VARYING' | 'VIEW' | 'WINDOW' | 'WITHIN' | 'ZONE'
+    | 'CAST' | 'CURRENT' | 'DATE' | 'DEFINE' | 'DESC' | 'DIFFERENCE' | 'DROP' | 'DURATION'
+    | 'EARLY' | 'EMIT' | 'EMPTY' | 'END' | 'ESCAPE' | 'EVALUATE' | 'EVERY' | 'EXTRACT' | 'FAIL'
+    | 'FILTER' | 'FINAL' | 'FIRST' | 'FORMAT' | 'FUNCTION' | 'HOP' | 'IDLE' | 'INCLUDE'
+    | 'INCLUSIVE' | 'INSTANTS' | 'INTERVAL' | 'JAVA' | 'JUMP' | 'KEY' | 'LAST' | 'LATE'
+    | 'LATENESS' | 'LATER' | 'LATERAL' | 'LEADING' | 'LIMIT' | 'MATCH' | 'MATCHES' | 'MAX'
+    | 'MEASURES' | 'MINUS' | 'NEXT' | 'NOW' | 'NULLS' | 'OF' | 'OFFSET' | 'OMIT' | 'ONE'
+    | 'ORDINALITY' | 'OVER' | 'PARTITION' | 'PAST' | 'PATH' | 'PATTERN' | 'PER' | 'PERMUTE'
+    | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'QUERY' | 'RANGE' | 'REFRESH'
+    | 'RELATION' | 'RETURNS' | 'ROW' | 'ROWS' | 'RUNNING' | 'SESSION' | 'SET' | 'SHIFT' | 'SHOW'
+    | 'SKIP' | 'SLIDE' | 'SOME' | 'STREAM' | 'SUBSET' | 'SUBSTRING' | 'SYSTEM_TIME' | 'TABLE'
+    | 'TIES' | 'TIME' | 'TIMESTAMP' | 'TO' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'TUMBLE'
+    | 'UNBOUNDED' | 'UNMATCHED' | 'UNTIL' | 'VARYING' | 'VIEW' | 'WINDOW' | 'WITHIN' | 'ZONE'
     ;
 
 // After AS and after a dot, most reserved words are names too.

@@ -27,7 +27,7 @@ public sealed interface Expression {
   /** A column of a FROM item, or a field of a ROW. */
   record Field(Span span, Expression base, Name name) implements Expression {}
 
-  /** COUNT(*) has no arguments. */
+  /** COUNT(*) has no arguments, and COUNT(A.*) has the variable as its one. */
   record Call(Span span, Name name, List<Expression> arguments, Modifiers modifiers)
       implements Expression {}
 

@@ -44,6 +44,9 @@ public sealed interface From {
   /** UNNEST, or a function that gives rows. */
   record Expanded(Expression.Call call, boolean withOrdinality) implements Source {}
 
+  /** The name is an alias of the source, for use within the clause. */
+  record Matched(Source source, @Nullable Name name, Recognition clause) implements Source {}
+
   record Shifted(Source source, Amount by) implements Source {}
 
   /** How close in time the rows of a pair must be. */

@@ -1,0 +1,300 @@
+package io.millrace.compiler.bind;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+import io.millrace.grammar.tree.Name;
+import io.millrace.grammar.tree.RowPattern;
+import io.millrace.grammar.tree.RowPattern.Repetition;
+import io.millrace.grammar.tree.Span;
+import io.millrace.grammar.tree.TextException;
+import io.millrace.runtime.pattern.Automaton;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Turns a pattern into the states of an {@link Automaton}. It is first spelled out as a graph, with
+ * counted repetitions unrolled; each state's targets are then the rows that it reaches by forks
+ * alone, in the order in which a backtracking matcher would try them.
+ */
+final class PatternStates {
+  private static final int MAX_NODES = 50_000;
+  private static final int MAX_TARGETS = 1_000_000;
+  private static final int MAX_VARIABLES = Long.SIZE;
+
+  private enum Kind {
+    ROW,
+    FORK,
+    /** The end of a loop's body, which leads back to its fork, or else out. */
+    AGAIN,
+    ANCHOR,
+    END
+  }
+
+  private static final class Node {
+    final Kind kind;
+    final List<Node> next = new ArrayList<>();
+    int state;
+
+    Node(Kind kind) {
+      this.kind = kind;
+    }
+  }
+
+  /** In the order of the text. */
+  final List<Name> variables = new ArrayList<>();
+
+  final List<List<Integer>> states = new ArrayList<>();
+  boolean hasAnchor;
+  boolean hasExclusion;
+  private final List<Node> rows = new ArrayList<>();
+
+  /** By the forks of their loops. */
+  private final Map<Node, Node> bodies = new HashMap<>();
+
+  private final Span span;
+  private final boolean endsEarly;
+  private int nodes;
+  private int targets;
+
+  /** A match that ends early takes no row that it would rather leave; under DURATION it must. */
+  PatternStates(RowPattern pattern, Span span, boolean endsEarly) {
+    this.span = span;
+    this.endsEarly = endsEarly;
+    text(pattern);
+    states.add(new ArrayList<>(List.of(-1, 0)));
+    states.add(new ArrayList<>(List.of(-1, 0)));
+    Node start = build(pattern, node(Kind.END), false);
+    follow(start, Automaton.FIRST_START);
+    follow(start, Automaton.START);
+    rows.forEach(row -> follow(row.next.get(0), row.state));
+  }
+
+  /** The pattern as plans show it. Notes its variables. */
+  String text(RowPattern pattern) {
+    if (pattern instanceof RowPattern.Variable variable) {
+      if (indexOf(variable.name()) < 0) {
+        limit(variables.size() + 1, MAX_VARIABLES, "variables");
+        variables.add(variable.name());
+      }
+      return variable.name().text();
+    } else if (pattern instanceof RowPattern.Sequence sequence) {
+      return sequence.parts().stream().map(this::nested).collect(joining(" "));
+    } else if (pattern instanceof RowPattern.Choice choice) {
+      return choice.choices().stream().map(this::text).collect(joining(" | "));
+    } else if (pattern instanceof RowPattern.Permutation permutation) {
+      return permutation.parts().stream().map(this::text).collect(joining(", ", "PERMUTE(", ")"));
+    } else if (pattern instanceof Repetition loop) {
+      String count =
+          loop.most() == Repetition.ANY && loop.least() < 2
+              ? (loop.least() == 0 ? "*" : "+")
+              : "{" + loop.least() + "," + (loop.most() == Repetition.ANY ? "" : loop.most()) + "}";
+      return nested(loop.body()) + count + (loop.reluctant() ? "?" : "");
+    }
+    return pattern instanceof RowPattern.Exclusion exclusion
+        ? "{- " + text(exclusion.body()) + " -}"
+        : "^";
+  }
+
+  private String nested(RowPattern part) {
+    return part instanceof RowPattern.Choice ? "(" + text(part) + ")" : text(part);
+  }
+
+  int indexOf(Name name) {
+    return IntStream.range(0, variables.size())
+        .filter(i -> variables.get(i).is(name.text()))
+        .findAny()
+        .orElse(-1);
+  }
+
+  private void limit(int count, int most, String what) {
+    if (count > most) {
+      throw new TextException(
+          span,
+          "spelled out, this pattern has more than %,d %s; count rows with COUNT in DEFINE instead"
+              .formatted(most, what));
+    }
+  }
+
+  private Node node(Kind kind, Node... next) {
+    limit(++nodes, MAX_NODES, "steps");
+    Node node = new Node(kind);
+    node.next.addAll(List.of(next));
+    return node;
+  }
+
+  private Node build(RowPattern pattern, Node next, boolean isExcluded) {
+    limit(++nodes, MAX_NODES, "steps");
+    if (pattern instanceof RowPattern.Variable variable) {
+      Node row = node(Kind.ROW, next);
+      row.state = states.size();
+      states.add(
+          new ArrayList<>(List.of(indexOf(variable.name()), isExcluded ? Automaton.EXCLUDED : 0)));
+      rows.add(row);
+      return row;
+    } else if (pattern instanceof RowPattern.Sequence sequence) {
+      Node first = next;
+      for (int i = sequence.parts().size() - 1; i >= 0; i--) {
+        first = build(sequence.parts().get(i), first, isExcluded);
+      }
+      return first;
+    } else if (pattern instanceof RowPattern.Choice choice) {
+      return node(
+          Kind.FORK,
+          choice.choices().stream()
+              .map(each -> build(each, next, isExcluded))
+              .toArray(Node[]::new));
+    } else if (pattern instanceof RowPattern.Permutation permutation) {
+      return permute(permutation.parts(), new BitSet(), next, isExcluded, new HashMap<>());
+    } else if (pattern instanceof Repetition loop) {
+      return repeat(loop, next, isExcluded);
+    } else if (pattern instanceof RowPattern.Exclusion exclusion) {
+      hasExclusion = true;
+      return build(exclusion.body(), next, true);
+    }
+    hasAnchor = true;
+    return node(Kind.ANCHOR, next);
+  }
+
+  /** Orders that have used the same parts share the rest. */
+  private Node permute(
+      List<RowPattern> parts, BitSet used, Node next, boolean isExcluded, Map<BitSet, Node> known) {
+    Node fork = used.cardinality() == parts.size() ? next : known.get(used);
+    if (fork == null) {
+      fork = node(Kind.FORK);
+      for (int i = used.nextClearBit(0); i < parts.size(); i = used.nextClearBit(i + 1)) {
+        BitSet more = (BitSet) used.clone();
+        more.set(i);
+        fork.next.add(
+            build(parts.get(i), permute(parts, more, next, isExcluded, known), isExcluded));
+      }
+      known.put(used, fork);
+    }
+    return fork;
+  }
+
+  private Node repeat(Repetition loop, Node next, boolean isExcluded) {
+    Node first = next;
+    if (loop.most() == Repetition.ANY) {
+      first = node(Kind.FORK);
+      Node body = build(loop.body(), node(Kind.AGAIN, first, next), isExcluded);
+      bodies.put(first, body);
+      choose(first, body, next, loop.reluctant());
+    } else {
+      for (int i = loop.least(); i < loop.most(); i++) {
+        first =
+            choose(node(Kind.FORK), build(loop.body(), first, isExcluded), next, loop.reluctant());
+      }
+    }
+    for (int i = 0; i < loop.least(); i++) {
+      first = build(loop.body(), first, isExcluded);
+    }
+    return first;
+  }
+
+  private static Node choose(Node fork, Node body, Node exit, boolean reluctant) {
+    fork.next.addAll(reluctant ? List.of(exit, body) : List.of(body, exit));
+    return fork;
+  }
+
+  private void follow(Node from, int state) {
+    reach(from, state, Set.of(), new HashSet<>());
+  }
+
+  /**
+   * A round of a loop that has taken no row is its last. Returns whether the search has met the
+   * end.
+   *
+   * @param path the loops that were entered on the way here
+   */
+  private boolean reach(Node node, int state, Set<Node> path, Set<List<Node>> visited) {
+    limit(++targets, MAX_TARGETS, "ways from one step to the next");
+    List<Integer> found = states.get(state);
+    switch (node.kind) {
+      case ROW -> {
+        if (visited.add(List.of(node))) {
+          found.add(node.state);
+        }
+        return false;
+      }
+      case END -> {
+        found.set(1, found.get(1) | Automaton.ACCEPTS);
+        return endsEarly;
+      }
+      case ANCHOR -> {
+        return state == Automaton.FIRST_START && reach(node.next.get(0), state, path, visited);
+      }
+      case AGAIN -> {
+        Set<Node> outside = new LinkedHashSet<>(path);
+        return reach(
+            node.next.get(outside.remove(node.next.get(0)) ? 1 : 0), state, outside, visited);
+      }
+      default -> {
+        return fork(node, state, path, visited);
+      }
+    }
+  }
+
+  /**
+   * Where a fork leads depends only on the loops that were entered on the way, so that is tried
+   * once.
+   */
+  private boolean fork(Node fork, int state, Set<Node> path, Set<List<Node>> visited) {
+    List<Node> way = Stream.concat(Stream.of(fork), path.stream()).toList();
+    if (!visited.add(way)) {
+      return false;
+    }
+    Set<Node> within = new LinkedHashSet<>(path);
+    within.add(fork);
+    return fork.next.stream()
+        .anyMatch(
+            choice -> reach(choice, state, choice == bodies.get(fork) ? within : path, visited));
+  }
+
+  /** The fewest rows of a match that can come before a row of each variable. */
+  int[] depths() {
+    int[] byVariable = new int[variables.size()];
+    Arrays.fill(byVariable, Integer.MAX_VALUE);
+    Set<Integer> seen = new HashSet<>();
+    List<Integer> level = List.of(Automaton.FIRST_START, Automaton.START);
+    for (int depth = 0; !level.isEmpty(); depth++) {
+      level = level.stream().flatMap(state -> targets(state).stream()).filter(seen::add).toList();
+      for (int state : level) {
+        byVariable[variable(state)] = Math.min(byVariable[variable(state)], depth);
+      }
+    }
+    return byVariable;
+  }
+
+  List<Integer> targets(int state) {
+    return states.get(state).subList(2, states.get(state).size());
+  }
+
+  int variable(int state) {
+    return states.get(state).get(0);
+  }
+
+  /**
+   * The variables that can match the first row of a match, or else those that can match another.
+   */
+  Set<Integer> variablesAt(boolean first) {
+    IntStream from =
+        first
+            ? IntStream.rangeClosed(0, Automaton.START)
+            : IntStream.range(Automaton.START + 1, states.size());
+    return from.boxed()
+        .flatMap(state -> targets(state).stream())
+        .map(this::variable)
+        .collect(toCollection(TreeSet::new));
+  }
+}
