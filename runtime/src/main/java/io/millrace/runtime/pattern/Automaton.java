@@ -26,6 +26,9 @@ public final class Automaton {
   /** A bit for each variable that can match a row other than the first. */
   final long laterVariables;
 
+  /** For each state, a bit for each of its targets; all 0 if there are too many states for that. */
+  final long[] targetBits;
+
   public Automaton(List<List<Integer>> states) {
     variables = states.stream().mapToInt(state -> state.get(0)).toArray();
     flags = states.stream().mapToInt(state -> state.get(1)).toArray();
@@ -33,6 +36,8 @@ public final class Automaton {
         states.stream()
             .map(state -> state.stream().skip(2).mapToInt(target -> target).toArray())
             .toArray(int[][]::new);
+    targetBits =
+        Stream.of(targets).mapToLong(some -> states.size() > Long.SIZE ? 0 : IntStream.of(some).mapToLong(state -> 1L << state).sum()).toArray();
     laterVariables =
         Stream.of(targets)
             .skip(START + 1)

@@ -187,12 +187,17 @@ public abstract class Matcher extends Operator {
   /** Gives the matches that are decided. */
   private void release(int key, Partition partition) {
     Threads complete = partition.complete;
-    if (complete == null || complete.size() == 0) {
-      return;
-    } else if (!rules.isInOrder()) {
-      releaseEach(key, partition, complete);
-      return;
+    if (partition.hasComplete && complete != null) {
+      if (rules.isInOrder()) {
+        releaseInOrder(key, partition, complete);
+      } else {
+        releaseEach(key, partition, complete);
+      }
+      partition.hasComplete = complete.size() > 0;
     }
+  }
+
+  private void releaseInOrder(int key, Partition partition, Threads complete) {
     while (complete.size() > 0
         && (partition.size() == 0
             || complete.get(complete.head, START) < partition.get(partition.head, START))) {
@@ -338,6 +343,7 @@ public abstract class Matcher extends Operator {
           Trail.Reader trails = new Trail.Reader(shapes.row());
           partition.restore(in, trails);
           partition.complete = newThreads();
+partition.hasComplete = true;
           partition.complete.restore(in, trails);
           chargeTrails(partition, trailRows);
         });

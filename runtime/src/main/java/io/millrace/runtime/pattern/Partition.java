@@ -11,7 +11,10 @@ final class Partition extends Threads {
   /** Made when it is first needed. */
   @Nullable Threads complete;
 
-  /** The number of its last row; 0 before the first. */
+  /** Whether there may be any complete ones, which saves looking. */
+boolean hasComplete;
+
+/** The number of its last row; 0 before the first. */
   long lastRow;
 
   /** The number of the last row of any match so far. */

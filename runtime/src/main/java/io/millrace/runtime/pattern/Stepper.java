@@ -49,12 +49,19 @@ final class Stepper {
 
   private long round;
 
+  /** Whether a thread's future depends on its state alone. */
+  private final boolean isRegular;
+
+  /** If so, the states that the next threads can go to. One that can go nowhere else is needless. */
+  private long offered;
+
   Stepper(Matcher matcher, Automaton automaton, Rules rules) {
     this.matcher = matcher;
     this.automaton = automaton;
     this.rules = rules;
     skipsPast = rules.skip() == Rules.Skip.PAST_LAST_ROW;
     hasTrails = rules.output() != Rules.Output.SUMMARY;
+    isRegular = skipsPast && matcher.seen == null && rules.limit() == Rules.Limit.NONE && !rules.skipsRows();
     start = matcher.newThreads();
     next = matcher.newThreads();
     reached = new long[2 * automaton.variables.length];
@@ -71,6 +78,7 @@ final class Stepper {
 
   void step(Partition partition, boolean starts, long now) {
     round++;
+offered = 0;
     if (matcher.seen != null) {
       matcher.seen.clear();
     }
@@ -82,7 +90,7 @@ final class Stepper {
       start(partition, isFirst ? Automaton.FIRST_START : Automaton.START, now);
     }
     if (allStay) {
-      IntStream.range(0, next.end).forEach(slot -> partition.add(next, slot));
+      for (int slot = 0; slot < next.end; slot++) { partition.add(next, slot); }
       next.truncate(0);
     } else {
       partition.take(next);
@@ -134,7 +142,7 @@ final class Stepper {
       int variable = automaton.variables[target];
       if ((fits >>> variable & 1) == 0) {
         continue;
-      } else if (matcher.seen == null && wasReached(target, attempt)) {
+      } else if (isNeedless(target) || (matcher.seen == null && wasReached(target, attempt))) {
         fitted = true;
         continue;
       }
@@ -147,7 +155,8 @@ final class Stepper {
       if (!isNew(added, target, attempt)) {
         continue;
       }
-      note(added, variable, from.trail(slot), target);
+      offered |= isRegular ? automaton.targetBits[target] : 0;
+note(added, variable, from.trail(slot), target);
       boolean completes = automaton.accepts(target) && rules.limit() != Rules.Limit.DURATION;
       if (completes) {
         complete(partition, next, added);
@@ -169,6 +178,11 @@ final class Stepper {
     return !skipsPast
         ? threads.get(slot, START)
         : rules.limit() == Rules.Limit.NONE ? 0 : threads.get(slot, TIME);
+  }
+
+  private boolean isNeedless(int state) {
+    long own = automaton.targetBits[state];
+    return (own & offered) == own && own != 0 && !automaton.accepts(state);
   }
 
   private boolean wasReached(int state, long attempt) {
@@ -227,8 +241,8 @@ final class Stepper {
     if (partition.complete == null) {
       partition.complete = matcher.newThreads();
     }
-    if (skipsPast) {
-      partition.complete.removeStartsAfter(from.get(slot, START));
+    partition.hasComplete = true;
+if (skipsPast) { partition.complete.removeStartsAfter(from.get(slot, START));
     }
     partition.complete.set(partition.complete.replace(from, slot), TIME, partition.lastRow);
   }

@@ -33,6 +33,7 @@ public class Threads extends Rows {
   int head;
   int end;
   private final int stride;
+private final boolean holdsObjects;
   private final Memory memory;
   private int capacity = 1;
   private @Nullable Trail @Nullable [] trails;
@@ -41,6 +42,7 @@ public class Threads extends Rows {
     super(shape, 1);
     this.memory = memory;
     stride = shape.words();
+holdsObjects = hasTrails || shape.refs() > 0;
     trails = hasTrails ? new Trail[1] : null;
   }
 
@@ -110,6 +112,10 @@ public class Threads extends Rows {
 
   final void removeFirst() {
     forget(head++);
+    if (head == end) {
+      head = 0;
+      end = 0;
+    }
   }
 
   final void removeStartsBefore(long row) {
@@ -125,9 +131,10 @@ public class Threads extends Rows {
   }
 
   final void truncate(int newEnd) {
-    while (end > newEnd) {
+    while (holdsObjects && end > newEnd) {
       forget(--end);
     }
+    end = Math.min(end, newEnd);
   }
 
   /** Takes the place of this list's threads, and leaves the other list empty. */
@@ -150,6 +157,10 @@ public class Threads extends Rows {
   }
 
   private void move(int slot, Threads from, int fromSlot, int count) {
+    if (!holdsObjects) {
+      System.arraycopy(from.words, fromSlot * stride, words, slot * stride, count * stride);
+      return;
+    }
     copy(slot, from, fromSlot, count);
     if (trails != null && from.trails != null) {
       System.arraycopy(from.trails, fromSlot, trails, slot, count);
