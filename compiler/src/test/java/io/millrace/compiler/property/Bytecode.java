@@ -13,10 +13,10 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.util.CheckClassAdapter;
 
 /** Compiles for the properties, and has ASM check every generated class. */
-final class Bytecode {
+public final class Bytecode {
   private Bytecode() {}
 
-  static Program compile(String text, boolean rewrites) {
+  public static Program compile(String text, boolean rewrites) {
     Program program =
         rewrites ? Millrace.compile(text) : CqlCompiler.withoutRewrites().compile(text);
     Map<String, byte[]> classes = ((CompiledProgram) program).classes();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The decisions of a generator, drawn at random or replayed from a tree. Any tree replays to a
  * valid value, and 0 is the simplest decision, so pruning the tree shrinks the value.
  */
-final class Choices {
+public final class Choices {
   /** A decision if it has no label, and else the decisions of one part of the value. */
   record Node(String label, int value, List<Node> children) {
     static Node part(String label, List<Node> children) {
@@ -47,30 +47,30 @@ final class Choices {
     return Node.part("root", made);
   }
 
-  int below(int bound) {
+  public int below(int bound) {
     int value = random == null ? Math.min(next().value(), bound - 1) : random.nextInt(bound);
     made.add(Node.decision(value));
     return value;
   }
 
   /** True once in so many times; false is the simpler. */
-  boolean oneIn(int times) {
+  public boolean oneIn(int times) {
     boolean value = random == null ? next().value() > 0 : random.nextInt(times) == 0;
     made.add(Node.decision(value ? 1 : 0));
     return value;
   }
 
-  <T> T of(List<T> options) {
+  public <T> T of(List<T> options) {
     return options.get(below(options.size()));
   }
 
   @SafeVarargs
-  final <T> T of(T... options) {
+  public final <T> T of(T... options) {
     return options[below(options.length)];
   }
 
   /** Keeps a part's decisions apart, so that they shrink without shifting the others. */
-  <T> T part(String label, Supplier<T> generator) {
+  public <T> T part(String label, Supplier<T> generator) {
     List<Node> outerReplayed = replayed;
     List<Node> outerMade = made;
     replayed = next().children();
@@ -86,7 +86,7 @@ final class Choices {
     return part("optional", () -> oneIn(oneIn) ? Optional.of(generator.get()) : Optional.empty());
   }
 
-  <T> List<T> list(int least, int most, Supplier<T> generator) {
+  public <T> List<T> list(int least, int most, Supplier<T> generator) {
     return part(
         "list",
         () -> {

@@ -14,7 +14,7 @@ import net.jqwik.api.Shrinkable;
 import net.jqwik.api.ShrinkingDistance;
 
 /** A generated value that jqwik can shrink, by pruning the decisions that made it. */
-final class Drawn<T> implements Shrinkable<T> {
+public final class Drawn<T> implements Shrinkable<T> {
   static final long SEED = Long.getLong("millrace.seed", 0);
 
   private final Function<Choices, T> generator;
@@ -27,7 +27,7 @@ final class Drawn<T> implements Shrinkable<T> {
     tree = choices.tree();
   }
 
-  static <T> Arbitrary<T> by(Function<Choices, T> generator) {
+  public static <T> Arbitrary<T> by(Function<Choices, T> generator) {
     return Arbitraries.fromGenerator(
         random -> new Drawn<>(generator, new Choices(new Random(random.nextLong() + SEED))));
   }
