@@ -168,7 +168,8 @@ note(added, variable, from.trail(slot), target);
     }
     if (!fitted && rules.skipsRows() && from != start) {
       next.put(next.spare(), from, slot);
-      next.end += isNew(next.end, state, attempt) ? 1 : 0;
+      // A match that ends before this row cannot stand for a later start that completes here.
+      next.end += automaton.accepts(state) || isNew(next.end, state, attempt) ? 1 : 0;
     }
     return false;
   }
