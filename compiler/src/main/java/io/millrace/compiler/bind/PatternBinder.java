@@ -58,9 +58,7 @@ final class PatternBinder {
     this.context = context;
     this.clause = clause;
     input = Windows.timed(source.with(Watch.removeAll(source.plan())), context.symbols);
-    states =
-        new PatternStates(
-            clause.pattern(), clause.span(), clause.limit() != Recognition.Limit.DURATION);
+    states = new PatternStates(clause);
     Symbols symbols = context.symbols;
     marks =
         new Match.Marks(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import io.millrace.grammar.tree.Name;
+import io.millrace.grammar.tree.Recognition;
 import io.millrace.grammar.tree.RowPattern;
 import io.millrace.grammar.tree.RowPattern.Repetition;
 import io.millrace.grammar.tree.Span;
@@ -35,7 +36,9 @@ final class PatternStates {
   private enum Kind {
     ROW,
     FORK,
-    /** The end of a loop's body, which leads back to its fork, or else out. */
+    /** The start of a round of a loop that may be its last. */
+    ROUND,
+    /** The end of such a round. It has the round's start, the way on, and the way out. */
     AGAIN,
     ANCHOR,
     END
@@ -58,19 +61,20 @@ final class PatternStates {
   boolean hasAnchor;
   boolean hasExclusion;
   private final List<Node> rows = new ArrayList<>();
-
-  /** By the forks of their loops. */
-  private final Map<Node, Node> bodies = new HashMap<>();
-
   private final Span span;
+  private final boolean skipsRows;
+
+  /** A match that ends early takes no row that it would rather leave; under DURATION it must. */
   private final boolean endsEarly;
+
   private int nodes;
   private int targets;
 
-  /** A match that ends early takes no row that it would rather leave; under DURATION it must. */
-  PatternStates(RowPattern pattern, Span span, boolean endsEarly) {
-    this.span = span;
-    this.endsEarly = endsEarly;
+  PatternStates(Recognition clause) {
+    RowPattern pattern = clause.pattern();
+    span = clause.span();
+    skipsRows = clause.skipsRows();
+    endsEarly = clause.limit() != Recognition.Limit.DURATION;
     text(pattern);
     states.add(new ArrayList<>(List.of(-1, 0)));
     states.add(new ArrayList<>(List.of(-1, 0)));
@@ -155,7 +159,10 @@ final class PatternStates {
               .map(each -> build(each, next, isExcluded))
               .toArray(Node[]::new));
     } else if (pattern instanceof RowPattern.Permutation permutation) {
-      return permute(permutation.parts(), new BitSet(), next, isExcluded, new HashMap<>());
+      List<RowPattern> parts = permutation.parts();
+      return skipsRows || parts.stream().allMatch(PatternStates::hasOneWay)
+          ? permute(parts, new BitSet(), next, isExcluded, new HashMap<>())
+          : node(Kind.FORK, orders(parts, List.of(), next, isExcluded).toArray(Node[]::new));
     } else if (pattern instanceof Repetition loop) {
       return repeat(loop, next, isExcluded);
     } else if (pattern instanceof RowPattern.Exclusion exclusion) {
@@ -166,7 +173,34 @@ final class PatternStates {
     return node(Kind.ANCHOR, next);
   }
 
-  /** Orders that have used the same parts share the rest. */
+  /** Whether it is one or more variables in a row. */
+  private static boolean hasOneWay(RowPattern pattern) {
+    return pattern instanceof RowPattern.Variable
+        || (pattern instanceof RowPattern.Sequence sequence
+            && !sequence.parts().isEmpty()
+            && sequence.parts().stream().allMatch(PatternStates::hasOneWay))
+        || (pattern instanceof RowPattern.Choice choice
+            && choice.choices().size() == 1
+            && hasOneWay(choice.choices().get(0)));
+  }
+
+  /** Every way through one order is preferred to any through the next, so they share nothing. */
+  private List<Node> orders(
+      List<RowPattern> left, List<RowPattern> placed, Node next, boolean isExcluded) {
+    if (left.isEmpty()) {
+      return List.of(build(new RowPattern.Sequence(placed), next, isExcluded));
+    }
+    List<Node> orders = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      List<RowPattern> others = new ArrayList<>(left);
+      List<RowPattern> longer = new ArrayList<>(placed);
+      longer.add(others.remove(i));
+      orders.addAll(orders(others, longer, next, isExcluded));
+    }
+    return orders;
+  }
+
+  /** Any part that is left may come next; orders that have used the same parts share the rest. */
   private Node permute(
       List<RowPattern> parts, BitSet used, Node next, boolean isExcluded, Map<BitSet, Node> known) {
     Node fork = used.cardinality() == parts.size() ? next : known.get(used);
@@ -187,19 +221,26 @@ final class PatternStates {
     Node first = next;
     if (loop.most() == Repetition.ANY) {
       first = node(Kind.FORK);
-      Node body = build(loop.body(), node(Kind.AGAIN, first, next), isExcluded);
-      bodies.put(first, body);
-      choose(first, body, next, loop.reluctant());
+      choose(first, round(loop, first, next, isExcluded), next, loop.reluctant());
     } else {
       for (int i = loop.least(); i < loop.most(); i++) {
-        first =
-            choose(node(Kind.FORK), build(loop.body(), first, isExcluded), next, loop.reluctant());
+        Node round = round(loop, first, next, isExcluded);
+        first = choose(node(Kind.FORK), round, next, loop.reluctant());
       }
     }
     for (int i = 0; i < loop.least(); i++) {
-      first = build(loop.body(), first, isExcluded);
+      first = i == 0 ? round(loop, first, next, isExcluded) : build(loop.body(), first, isExcluded);
     }
     return first;
+  }
+
+  private Node round(Repetition loop, Node again, Node exit, boolean isExcluded) {
+    if (hasOneWay(loop.body())) {
+      return build(loop.body(), again, isExcluded);
+    }
+    Node round = node(Kind.ROUND);
+    round.next.add(build(loop.body(), node(Kind.AGAIN, round, again, exit), isExcluded));
+    return round;
   }
 
   private static Node choose(Node fork, Node body, Node exit, boolean reluctant) {
@@ -215,7 +256,7 @@ final class PatternStates {
    * A round of a loop that has taken no row is its last. Returns whether the search has met the
    * end.
    *
-   * @param path the loops that were entered on the way here
+   * @param path the rounds that were entered on the way here
    */
   private boolean reach(Node node, int state, Set<Node> path, Set<List<Node>> visited) {
     limit(++targets, MAX_TARGETS, "ways from one step to the next");
@@ -237,7 +278,12 @@ final class PatternStates {
       case AGAIN -> {
         Set<Node> outside = new LinkedHashSet<>(path);
         return reach(
-            node.next.get(outside.remove(node.next.get(0)) ? 1 : 0), state, outside, visited);
+            node.next.get(outside.remove(node.next.get(0)) ? 2 : 1), state, outside, visited);
+      }
+      case ROUND -> {
+        Set<Node> within = new LinkedHashSet<>(path);
+        within.add(node);
+        return reach(node.next.get(0), state, within, visited);
       }
       default -> {
         return fork(node, state, path, visited);
@@ -246,19 +292,13 @@ final class PatternStates {
   }
 
   /**
-   * Where a fork leads depends only on the loops that were entered on the way, so that is tried
+   * Where a fork leads depends only on the rounds that were entered on the way, so that is tried
    * once.
    */
   private boolean fork(Node fork, int state, Set<Node> path, Set<List<Node>> visited) {
     List<Node> way = Stream.concat(Stream.of(fork), path.stream()).toList();
-    if (!visited.add(way)) {
-      return false;
-    }
-    Set<Node> within = new LinkedHashSet<>(path);
-    within.add(fork);
-    return fork.next.stream()
-        .anyMatch(
-            choice -> reach(choice, state, choice == bodies.get(fork) ? within : path, visited));
+    return visited.add(way)
+        && fork.next.stream().anyMatch(choice -> reach(choice, state, path, visited));
   }
 
   /** The fewest rows of a match that can come before a row of each variable. */
