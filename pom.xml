@@ -21,6 +21,7 @@
     <module>runtime</module>
     <module>compiler</module>
     <module>connectors/file</module>
+    <module>testing</module>
     <module>cli</module>
     <module>cql-examples</module>
     <module>benchmarks</module>

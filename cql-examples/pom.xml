@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-connector-file</artifactId>
+      <artifactId>millrace-testing</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

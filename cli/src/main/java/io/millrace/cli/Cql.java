@@ -32,12 +32,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       CompileCommand.class,
       CheckCommand.class,
+      TestCommand.class,
       ExplainCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:done",
-      "1:the run failed",
+      "1:the run failed, or a test did",
       "2:the command line or the query is wrong; nothing ran",
       "3:done, but rows were rejected"
     })

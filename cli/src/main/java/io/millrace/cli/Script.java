@@ -1,6 +1,5 @@
 package io.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
@@ -9,10 +8,8 @@ import io.millrace.api.Diagnostic;
 import io.millrace.api.Program;
 import io.millrace.connector.file.FileFaults;
 import io.millrace.connector.file.FileFormat;
+import io.millrace.connector.file.ScriptFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Script(String text, String name, Path directory, long fileLines) {
   private static final String INLINE = "-e";
-  private static final int MAX_BYTES = 64 << 20;
 
   static Script of(@Nullable Path file, @Nullable String inline) {
     if (file == null) {
@@ -54,14 +50,10 @@ record Script(String text, String name, Path directory, long fileLines) {
     if (isJar(file) || FileFormat.ofFileName(file.toString()) != null) {
       throw new UsageException(FileFaults.name(file) + " is not CQL text; name a .cql file");
     }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MiB");
-      }
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    try {
+      return ScriptFile.read(file);
     } catch (IOException e) {
-      throw new UsageException(FileFaults.cannot("read", FileFaults.name(file), e));
+      throw new UsageException(String.valueOf(e.getMessage()));
     }
   }
 

@@ -35,6 +35,8 @@ class ArchitectureTest {
         .definedBy("io.millrace.compiler..")
         .layer("connectors")
         .definedBy("io.millrace.connector..")
+        .layer("testing")
+        .definedBy("io.millrace.testing..")
         .layer("cli")
         .definedBy("io.millrace.cli..")
         .whereLayer("grammar")
@@ -45,6 +47,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("grammar", "runtime")
         .whereLayer("connectors")
         .mayOnlyAccessLayers("runtime")
+        .whereLayer("testing")
+        .mayOnlyAccessLayers("runtime", "connectors")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);

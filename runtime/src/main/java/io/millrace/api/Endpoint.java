@@ -9,6 +9,9 @@ import java.util.Map;
  * @param options by their names in lower case
  */
 public record Endpoint(String connector, String address, Map<String, String> options) {
+  /** Binds an input or an output to nothing, in place of its {@code FROM} or {@code INTO}. */
+  public static final Endpoint NONE = new Endpoint("", "", Map.of());
+
   /** Copies the options. */
   public Endpoint {
     options = Map.copyOf(options);

@@ -1,90 +1,64 @@
 package io.millrace.compiler.script;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import io.millrace.Millrace;
 import io.millrace.compiler.CqlCompiler;
+import io.millrace.testing.ScriptCase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptsTest {
   private static final Pattern EXAMPLE = Pattern.compile("(?s)```cqltest\n(.*?)```");
 
+  /** The property {@code script} picks one file of the directory. */
   @TestFactory
-  List<DynamicNode> scripts() throws IOException {
-    List<DynamicNode> scripts = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Path.of("src/test/cql"))) {
-      for (Path file : files.sorted().toList()) {
-        scripts.add(dynamicContainer(file.getFileName().toString(), tests(Files.readString(file))));
-      }
-    }
-    return scripts;
+  Stream<DynamicTest> scripts() throws IOException {
+    return tests(ScriptCase.read(Path.of("src/test/cql", System.getProperty("script", ""))));
   }
 
   /** The first example of a page declares the inputs of the others. */
   @TestFactory
-  List<DynamicNode> examplesOfTheManual() throws IOException {
-    List<DynamicNode> pages = new ArrayList<>();
+  Stream<DynamicTest> examplesOfTheManual() throws IOException {
+    List<ScriptCase> cases = new ArrayList<>();
     for (String name : List.of("language.md", "time.md", "other-engines.md")) {
-      String script =
-          EXAMPLE
-              .matcher(Files.readString(Path.of("../docs", name)))
-              .results()
-              .map(block -> block.group(1))
-              .collect(joining("=== example in " + name + "\n"));
-      pages.add(dynamicContainer(name, tests(script)));
+      String script = examples(name).collect(joining("=== example in " + name + "\n"));
+      cases.addAll(ScriptCase.parse(script, name, Path.of("..")));
     }
-    return pages;
+    examples("test-scripts.md")
+        .forEach(
+            script -> cases.addAll(ScriptCase.parse(script, "test-scripts.md", Path.of(".."))));
+    return tests(cases);
   }
 
-  @Test
-  void theExampleOfTheFormatPasses() throws IOException {
-    Matcher example = EXAMPLE.matcher(Files.readString(Path.of("../docs/test-scripts.md")));
-    assertThat(example.find()).isTrue();
-    assertThat(Script.cases(example.group(1))).hasSize(3).allSatisfy(ScriptsTest::check);
+  private static Stream<String> examples(String page) throws IOException {
+    return EXAMPLE
+        .matcher(Files.readString(Path.of("../docs", page)))
+        .results()
+        .map(block -> block.group(1));
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"< @1 8", "< @2 7", "< @1 + 7", "< nothing", "< 7\n< 7", "< 7\n! failed", ""})
-  void aWrongExpectationFails(String expectation) {
-    String script =
-        "=== wrong\nCREATE STREAM s (ts TIMESTAMP, v INT) TIME BY ts; SELECT v FROM s;\n> s 1, 7\n";
-    check(Script.cases(script + "< @1 7").get(0));
-    assertThatThrownBy(() -> check(Script.cases(script + expectation).get(0)))
-        .isInstanceOf(AssertionError.class);
+  private static Stream<DynamicTest> tests(List<ScriptCase> cases) {
+    return cases.stream().map(test -> dynamicTest(test.toString(), () -> check(test)));
   }
 
-  private static Stream<DynamicTest> tests(String script) {
-    List<Script.Case> cases = Script.cases(script);
-    assertThat(cases).isNotEmpty();
-    return cases.stream().map(test -> dynamicTest(test.title(), () -> check(test)));
-  }
-
-  private static void check(Script.Case test) {
-    String stage = "";
+  private static void check(ScriptCase test) {
     try {
-      Run.check(test, Millrace::compile);
-      stage = ", without rewrites";
-      Run.check(test, CqlCompiler.withoutRewrites()::compile);
+      test.run();
+    } catch (RuntimeException e) {
+      throw new AssertionError(test + ": " + e, e);
+    }
+    try {
+      test.run(CqlCompiler.withoutRewrites());
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError(test.title() + stage + ": " + e, e);
+      throw new AssertionError(test + ", without rewrites: " + e, e);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Runs {@code .cqltest} scripts, whose format is in docs/test-scripts.md. */
+/** Runs the {@code .cqltest} scripts of the compiler and the manual, and tests their runner. */
 @NullMarked
 package io.millrace.compiler.script;
 

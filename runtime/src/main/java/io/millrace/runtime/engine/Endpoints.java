@@ -154,7 +154,7 @@ final class Endpoints {
   /** A caller's address is relative to the working directory, and a program's to the program. */
   private @Nullable Place place(@Nullable Endpoint bound, @Nullable Endpoint declared) {
     Endpoint chosen = bound == null ? declared : bound;
-    if (chosen == null) {
+    if (chosen == null || chosen.equals(Endpoint.NONE)) {
       return null;
     }
     Map<String, String> options = new HashMap<>();
