@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     subcommands = {
       RunCommand.class,
+      InferCommand.class,
       CompileCommand.class,
       CheckCommand.class,
       TestCommand.class,
@@ -58,7 +59,7 @@ public final class Cql {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setParameterExceptionHandler((fault, given) -> misused(fault))
-            .setExecutionExceptionHandler((fault, at, parsed) -> failed(fault));
+            .setExecutionExceptionHandler((fault, at, parsed) -> failedWithAdvice(fault));
     if (arguments.length == 0) {
       command.usage(System.err);
       return ExitStatus.WRONG;
@@ -80,6 +81,14 @@ public final class Cql {
     System.err.println(
         "See " + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help");
     return ExitStatus.WRONG;
+  }
+
+  private static int failedWithAdvice(Throwable fault) {
+    int status = failed(fault);
+    Stream.of(fault.getSuppressed())
+        .filter(UsageException.class::isInstance)
+        .forEach(advice -> System.err.println(advice.getMessage()));
+    return status;
   }
 
   private static int failed(Throwable fault) {

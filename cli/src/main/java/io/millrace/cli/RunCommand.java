@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
 import io.millrace.api.Account;
+import io.millrace.api.CompileException;
 import io.millrace.api.Deployment;
+import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
@@ -70,7 +72,19 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private int run() throws IOException {
-    Program program = program();
+    if (Script.isJar(file)) {
+      return run(load(requireNonNull(file)));
+    }
+    Script script = Script.of(file, inline);
+    Undeclared undeclared = new Undeclared(script, wiring.inputs());
+    try {
+      return run(script.compileAfter(undeclared.declarations()));
+    } catch (CompileException | DeploymentException e) {
+      throw undeclared.explained(e);
+    }
+  }
+
+  private int run(Program program) throws IOException {
     Instant last = until(program);
     Path directory = file == null ? Path.of("") : file.resolveSibling("");
     Job job = new Job(program, wiring.bindings(program), directory);
@@ -96,16 +110,14 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private Program program() {
-    if (file == null || !Script.isJar(file)) {
-      return Script.of(file, inline).compile();
-    } else if (inline != null) {
+  private Program load(Path jar) {
+    if (inline != null) {
       throw new UsageException("-e cannot add to a compiled jar; name the .cql file");
     }
     try {
-      return Millrace.load(file);
+      return Millrace.load(jar);
     } catch (IOException e) {
-      throw new UsageException(FileFaults.cannot("read", FileFaults.name(file), e));
+      throw new UsageException(FileFaults.cannot("read", FileFaults.name(jar), e));
     }
   }
 

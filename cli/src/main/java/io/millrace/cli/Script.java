@@ -59,9 +59,19 @@ record Script(String text, String name, Path directory, long fileLines) {
 
   /** Compiles the text, and prints its warnings. */
   Program compile() {
-    Program program = placingErrors(() -> Millrace.compile(text, name, directory));
-    placed(program.warnings()).forEach(System.err::println);
-    return program;
+    return compileAfter("");
+  }
+
+  /** As {@link #compile()}, after whole lines that the user did not write. */
+  Program compileAfter(String lines) {
+    int added = (int) lines.lines().count();
+    try {
+      Program program = Millrace.compile(lines + text, name, directory);
+      placed(program.warnings(), added).forEach(System.err::println);
+      return program;
+    } catch (CompileException e) {
+      throw new CompileException(placed(e.diagnostics(), added));
+    }
   }
 
   /** Every error and warning. */
@@ -83,12 +93,22 @@ record Script(String text, String name, Path directory, long fileLines) {
   }
 
   private List<Diagnostic> placed(List<Diagnostic> diagnostics) {
-    return diagnostics.stream().map(d -> d.line() <= fileLines ? d : inline(d)).toList();
+    return placed(diagnostics, 0);
   }
 
-  private Diagnostic inline(Diagnostic d) {
-    int line = (int) (d.line() - fileLines);
+  private List<Diagnostic> placed(List<Diagnostic> diagnostics, int added) {
+    return diagnostics.stream().map(d -> placed(d, d.line() - added)).toList();
+  }
+
+  private Diagnostic placed(Diagnostic d, int line) {
+    if (line < 1) {
+      return moved(d, "the inferred declaration", d.line());
+    }
+    return line <= fileLines ? moved(d, name, line) : moved(d, INLINE, (int) (line - fileLines));
+  }
+
+  private static Diagnostic moved(Diagnostic d, String file, int line) {
     return new Diagnostic(
-        d.severity(), INLINE, line, d.column(), d.length(), d.message(), d.sourceLine());
+        d.severity(), file, line, d.column(), d.length(), d.message(), d.sourceLine());
   }
 }

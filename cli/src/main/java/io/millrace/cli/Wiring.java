@@ -49,7 +49,7 @@ final class Wiring {
   Bindings bindings(Program program) {
     Bindings bindings = new Bindings().defaultOutput(output(STANDARD));
     pairs("--param", parameters).forEach(bindings::parameter);
-    pairs("--input", inputs).forEach((name, path) -> bindings.input(name, input(path)));
+    inputs().forEach((name, path) -> bindings.input(name, input(path)));
     for (QueryInfo query : program.queries()) {
       if (Endpoint.file(STANDARD).equals(query.into())) {
         bindings.output(query.name(), output(STANDARD));
@@ -58,6 +58,10 @@ final class Wiring {
     pairs("--output", outputs).forEach((name, path) -> bindings.output(name, output(path)));
     queries.forEach(bindings::only);
     return bindings;
+  }
+
+  Map<String, String> inputs() {
+    return pairs("--input", inputs);
   }
 
   private static Map<String, String> pairs(String option, List<String> given) {

@@ -2,6 +2,7 @@ package io.millrace.api;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A program running on an engine. */
 public interface Deployment extends AutoCloseable {
@@ -28,6 +29,12 @@ public interface Deployment extends AutoCloseable {
    * As {@link #run}, with a clock that runs on past the last row, up to and including that time.
    */
   Account runUntil(Instant time);
+
+  /**
+   * Sets what a run calls between batches of rows, and often while it waits for them. It is called
+   * on the run's thread, and may take a {@linkplain Query#snapshot snapshot}.
+   */
+  void onProgress(Consumer<Progress> listener);
 
   /** The counts so far. */
   Account account();

@@ -42,6 +42,12 @@ public interface Collector {
    */
   void reject(long position, String detail, String raw);
 
+  /**
+   * Says which part of the source the next rows are from, such as a file of a glob. A part has
+   * positions of its own, and counts as a producer from when it is first named.
+   */
+  void part(String name);
+
   /** Reports something that the user should know, and that loses no row. */
   void warn(String message);
 

@@ -18,4 +18,14 @@ public interface Source extends Closeable {
   default boolean isLive() {
     return false;
   }
+
+  /** Whether it tells the collector of {@linkplain Collector#part parts}. */
+  default boolean hasParts() {
+    return false;
+  }
+
+  /** Roughly the share that has been read, from 0 to 1, or NaN. Any thread may ask. */
+  default double progress() {
+    return Double.NaN;
+  }
 }

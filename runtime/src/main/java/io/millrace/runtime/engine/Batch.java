@@ -22,6 +22,10 @@ final class Batch {
 
   final Rows rows;
   final List<Notice> notices = new ArrayList<>();
+
+  /** The parts of the source that were first named while this batch was filled. */
+  final List<String> newParts = new ArrayList<>();
+
   final int capacity;
 
   int size;

@@ -1,5 +1,7 @@
 package io.millrace.runtime.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Binary;
@@ -8,7 +10,9 @@ import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Source;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -33,7 +37,10 @@ final class Decoder implements Collector {
   private final BlockingQueue<Batch> ready = new ArrayBlockingQueue<>(BATCHES_AHEAD);
   private final Thread thread;
 
+  private final Map<String, Integer> parts = new HashMap<>();
+
   private Batch batch;
+  private int part;
   private long row;
   private @Nullable String misfit;
   private long handedOver;
@@ -182,7 +189,7 @@ final class Decoder implements Collector {
       reject(position, e.getMessage(), ResultRow.describe(present, batch.rows, batch.size));
       return;
     }
-    channel.setPosition(batch.rows, batch.size++, position);
+    channel.setPosition(batch.rows, batch.size++, Parts.position(part, position));
     beginRow();
   }
 
@@ -202,14 +209,22 @@ final class Decoder implements Collector {
 
   @Override
   public void reject(long position, String detail, String raw) {
-    batch.notices.add(new Batch.Notice(batch.size, position, detail, raw));
+    batch.notices.add(new Batch.Notice(batch.size, Parts.position(part, position), detail, raw));
     batch.extraBytes += raw.length();
     beginRow();
   }
 
   @Override
+  public void part(String name) {
+    if (parts.putIfAbsent(name, parts.size() + 1) == null) {
+      batch.newParts.add(name);
+    }
+    part = requireNonNull(parts.get(name));
+  }
+
+  @Override
   public void warn(String message) {
-    batch.notices.add(new Batch.Notice(batch.size, 0, message, null));
+    batch.notices.add(new Batch.Notice(batch.size, Parts.position(part, 0), message, null));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.millrace.runtime.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Rejection;
+import io.millrace.runtime.row.Rows;
 import io.millrace.spi.Source;
 import java.io.Closeable;
 import java.io.IOException;
@@ -12,15 +13,19 @@ import org.jspecify.annotations.Nullable;
 final class Feed implements Closeable {
   final Channel channel;
 
+  private final Source source;
   private final Decoder decoder;
   private final Reporter reporter;
   private final Gate gate;
 
-  /** For a file that may be in any order, where a query minds. */
+  /** For files that may be in any order, or that overlap in time, where a query minds. */
   private final @Nullable Sorter sorter;
 
   private final Reorder.Target sorted;
+  private final Turns turns;
   private long batchesTaken;
+  private long rowsTaken;
+  private long rowsReleased;
   private boolean isRead;
   private boolean isDone;
 
@@ -28,12 +33,16 @@ final class Feed implements Closeable {
     this.channel = channel;
     reporter = services.reporter();
     gate = services.gate();
-    boolean anyOrder = channel.hasEventTime() && channel.definition.lateness() == null;
+    this.source = source;
+    boolean anyOrder =
+        channel.definition.lateness() == null || (source.hasParts() && !source.isLive());
     sorter =
-        anyOrder && channel.timeline().needsOrder()
+        anyOrder && channel.hasEventTime() && channel.timeline().needsOrder()
             ? new Sorter(channel.intake.shape(), sortBudget)
             : null;
-    sorted = (time, rows, slot) -> report(channel.timeline().offerInOrder(time, rows, slot));
+    turns = new Turns(channel);
+    sorted = this::release;
+    channel.ledger.parts.clear();
     decoder = new Decoder(channel, source);
     if (channel.hasEventTime() && sorter == null) {
       channel.timeline().silence.backlog = () -> !isCaughtUp();
@@ -42,6 +51,20 @@ final class Feed implements Closeable {
 
   boolean isDone() {
     return isDone;
+  }
+
+  long rows() {
+    return rowsTaken;
+  }
+
+  /** How much of its work is done. Giving out sorted rows counts as much as reading them. */
+  double share() {
+    if (isDone) {
+      return 1;
+    }
+    return sorter == null
+        ? source.progress()
+        : (source.progress() + (double) rowsReleased / (rowsTaken + 1)) / 2;
   }
 
   /** Whether its source waits for data, and every row so far has been taken. */
@@ -82,6 +105,8 @@ final class Feed implements Closeable {
 
   /** A handler that throws stops the run at the row that it was told of. */
   private void take(Batch batch) throws IOException {
+    batch.newParts.forEach(channel.ledger.parts::add);
+    rowsTaken += batch.size;
     int slot = 0;
     for (Batch.Notice notice : batch.notices) {
       offer(batch, slot, notice.before());
@@ -89,8 +114,9 @@ final class Feed implements Closeable {
       if (gate.isAborting()) {
         return;
       } else if (notice.raw() == null) {
-        reporter.warn(channel.ledger.source + ": " + notice.detail());
+        reporter.warn(channel.ledger.sourceOf(notice.position()) + ": " + notice.detail());
       } else {
+        rowsTaken++;
         reporter.reject(channel.ledger.malformed(notice.position(), notice.detail(), notice.raw()));
       }
     }
@@ -117,9 +143,16 @@ final class Feed implements Closeable {
         Rejection ahead = channel.timeline().offerUnordered(time, batch.rows, slot);
         report(ahead);
         if (ahead == null) {
-          sorter.add(time, batch.rows, slot);
+          sorter.add(turns.of(time, batch.rows, slot), batch.rows, slot);
         }
       }
+    }
+  }
+
+  private void release(long turn, Rows rows, int slot) {
+    rowsReleased++;
+    if (!gate.isAborting()) {
+      report(channel.timeline().offerInOrder(channel.timeOf(rows, slot), rows, slot));
     }
   }
 

@@ -19,6 +19,8 @@ final class Ledger {
   /** What messages call the origin of the rows. */
   String source;
 
+  final Parts parts = new Parts();
+
   long read;
   long adjusted;
 
@@ -36,10 +38,11 @@ final class Ledger {
   }
 
   /** Counts the row as read, too. */
-  Rejection malformed(long line, String detail, String raw) {
+  Rejection malformed(long position, String detail, String raw) {
     read++;
     malformed++;
-    return new Rejection(source, line, null, Reason.MALFORMED, detail, raw, false);
+    return new Rejection(
+        sourceOf(position), Parts.lineOf(position), null, Reason.MALFORMED, detail, raw, false);
   }
 
   Rejection late(String detail, boolean isDropped, Rows rows, int slot) {
@@ -57,13 +60,21 @@ final class Ledger {
   }
 
   private Rejection rejection(Reason reason, String detail, boolean isDropped, Place place) {
-    return new Rejection(source, place.position(), null, reason, detail, place.raw(), isDropped);
+    return new Rejection(
+        place.source(), place.position(), null, reason, detail, place.raw(), isDropped);
+  }
+
+  String sourceOf(long position) {
+    return parts.nameOf(position, source);
   }
 
   /** The position is the layout's last column. */
   Place placeOf(Layout layout, Rows rows, int slot) {
     long position = layout.cell(layout.cells().size() - 1).word(rows, slot);
-    return new Place(source, position, ResultRow.describe(sentCells(layout), rows, slot));
+    return new Place(
+        sourceOf(position),
+        Parts.lineOf(position),
+        ResultRow.describe(sentCells(layout), rows, slot));
   }
 
   /** All but the position, and a time that the engine works out. */

@@ -8,6 +8,7 @@ import io.millrace.api.Deployment;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
 import io.millrace.api.Program;
+import io.millrace.api.Progress;
 import io.millrace.api.Query;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
@@ -19,6 +20,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A program on an engine: its streams, queries and endpoints. */
 final class LocalDeployment implements Deployment {
@@ -27,6 +29,7 @@ final class LocalDeployment implements Deployment {
   private final Services services;
   private final Endpoints endpoints;
   private final Network network;
+  private Consumer<Progress> progress = unused -> {};
   private boolean hasRun;
   private boolean closed;
 
@@ -187,9 +190,14 @@ final class LocalDeployment implements Deployment {
           }
           hasRun = true;
         });
-    new Run(endpoints, running(), catalog, services)
+    new Run(endpoints, running(), catalog, services, progress)
         .toEnd(inputs -> catalog.end(inputs, List.of(this), end));
     return account();
+  }
+
+  @Override
+  public void onProgress(Consumer<Progress> listener) {
+    progress = listener;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.Progress;
 import io.millrace.api.QueryFailedException;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.spi.Source;
@@ -33,8 +34,15 @@ final class Run {
   private final List<Feed> feeds = new ArrayList<>();
   private final Map<Channel, Long> refreshAt = new HashMap<>();
   private final Lookout lookout;
+  private final Consumer<Progress> progress;
 
-  Run(Endpoints endpoints, List<RunningQuery> queries, Catalog catalog, Services services) {
+  Run(
+      Endpoints endpoints,
+      List<RunningQuery> queries,
+      Catalog catalog,
+      Services services,
+      Consumer<Progress> progress) {
+    this.progress = progress;
     this.endpoints = endpoints;
     this.queries = queries;
     this.catalog = catalog;
@@ -81,6 +89,7 @@ final class Run {
       survive(table::beginLoad);
       while (!feed.isDone()) {
         step(feed, WAIT_MILLIS);
+        report(List.of(feed));
       }
       survive(table::finishLoad);
     }
@@ -113,7 +122,21 @@ final class Run {
         pause(open, !moved);
       }
       refreshTables();
+      report(feeds);
     }
+  }
+
+  private void report(List<Feed> of) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    long rows = 0;
+    double share = 1;
+    for (Feed feed : of) {
+      rows += feed.rows();
+      share = Math.min(share, feed.share());
+    }
+    progress.accept(new Progress(rows, share));
   }
 
   /** A source that waits for data keeps only those from being read whose rows would wait too. */

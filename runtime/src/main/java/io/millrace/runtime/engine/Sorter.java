@@ -1,23 +1,21 @@
 package io.millrace.runtime.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.state.SlotHeap;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a whole input in order of time, then of arrival. Rows past its budget of memory go to disk
@@ -38,21 +36,22 @@ final class Sorter implements Closeable {
 
   private int next;
 
-  /** A run on disk, and its next row. */
-  private static final class Spilled {
-    final FileChannel file;
+  private @Nullable SpillFile file;
+
+  /** The runs that are being merged. */
+  private final List<Cursor> cursors = new ArrayList<>();
+
+  /** A run on disk. */
+  private record Spilled(long offset, int size) {}
+
+  /** A run's next row, and those after it. */
+  private static final class Cursor {
     final DataInputStream in;
     final Rows row;
     int left;
 
-    Spilled(Shape shape, int size) throws IOException {
-      file =
-          FileChannel.open(
-              Files.createTempFile("millrace-sort", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
-      in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file), 1 << 16));
+    Cursor(DataInputStream in, Shape shape, int size) {
+      this.in = in;
       row = new Rows(shape, 1);
       left = size;
     }
@@ -76,8 +75,19 @@ final class Sorter implements Closeable {
   /** Told after each batch of rows. */
   void added(Batch batch) throws IOException {
     bytes += batch.size * (shape.estimatedBytes() + Long.BYTES) + batch.extraBytes;
-    if (bytes > budget) {
-      spill();
+    try {
+      if (bytes > budget) {
+        spill();
+      }
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot sort rows in %s (%s); choose another folder with -Djava.io.tmpdir"
+              .formatted(
+                  System.getProperty("java.io.tmpdir"),
+                  e instanceof FileSystemException
+                      ? "it is missing or not writable"
+                      : e.getMessage()),
+          e);
     }
   }
 
@@ -94,16 +104,15 @@ final class Sorter implements Closeable {
 
   private void spill() throws IOException {
     sortHeld();
-    Spilled run = new Spilled(shape, held.size());
-    spilled.add(run);
-    DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(run.file), 1 << 16));
+    file = file == null ? new SpillFile() : file;
+    spilled.add(new Spilled(file.size(), held.size()));
+    DataOutputStream out = file.out;
     for (int i = 0; i < held.size(); i++) {
       out.writeLong(held.time(place(i)));
       held.rows.write(out, held.slot(place(i)));
     }
     out.flush();
-    run.file.position(0);
+
     held = newQueue();
     order.clear();
     inOrder = true;
@@ -113,13 +122,15 @@ final class Sorter implements Closeable {
   /** Ends the adding. */
   void sort() throws IOException {
     sortHeld();
-    for (int run = 0; run < spilled.size(); run++) {
-      readHead(run);
+    for (Spilled run : spilled) {
+      int bufferSize = (int) Math.max(1 << 10, Math.min(1 << 16, budget / 2 / spilled.size()));
+      cursors.add(new Cursor(requireNonNull(file).from(run.offset, bufferSize), shape, run.size));
+      readHead(cursors.size() - 1);
     }
   }
 
   private void readHead(int index) throws IOException {
-    Spilled run = spilled.get(index);
+    Cursor run = cursors.get(index);
     if (run.left-- > 0) {
       heads.add(run.in.readLong(), index, index);
       run.row.read(run.in, 0);
@@ -133,7 +144,7 @@ final class Sorter implements Closeable {
       if (!heads.isEmpty() && (!holds || heads.firstTime() <= held.time(place(next)))) {
         long time = heads.firstTime();
         int run = heads.removeFirst();
-        target.accept(time, spilled.get(run).row, 0);
+        target.accept(time, cursors.get(run).row, 0);
         readHead(run);
       } else if (holds) {
         int place = place(next++);
@@ -147,8 +158,8 @@ final class Sorter implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (Spilled run : spilled) {
-      run.file.close();
+    if (file != null) {
+      file.close();
     }
   }
 }

@@ -37,7 +37,13 @@ public final class Automaton {
             .map(state -> state.stream().skip(2).mapToInt(target -> target).toArray())
             .toArray(int[][]::new);
     targetBits =
-        Stream.of(targets).mapToLong(some -> states.size() > Long.SIZE ? 0 : IntStream.of(some).mapToLong(state -> 1L << state).sum()).toArray();
+        Stream.of(targets)
+            .mapToLong(
+                some ->
+                    states.size() > Long.SIZE
+                        ? 0
+                        : IntStream.of(some).mapToLong(state -> 1L << state).sum())
+            .toArray();
     laterVariables =
         Stream.of(targets)
             .skip(START + 1)

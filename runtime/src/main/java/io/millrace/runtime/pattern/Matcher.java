@@ -343,7 +343,7 @@ public abstract class Matcher extends Operator {
           Trail.Reader trails = new Trail.Reader(shapes.row());
           partition.restore(in, trails);
           partition.complete = newThreads();
-partition.hasComplete = true;
+          partition.hasComplete = true;
           partition.complete.restore(in, trails);
           chargeTrails(partition, trailRows);
         });

@@ -12,9 +12,9 @@ final class Partition extends Threads {
   @Nullable Threads complete;
 
   /** Whether there may be any complete ones, which saves looking. */
-boolean hasComplete;
+  boolean hasComplete;
 
-/** The number of its last row; 0 before the first. */
+  /** The number of its last row; 0 before the first. */
   long lastRow;
 
   /** The number of the last row of any match so far. */

@@ -9,7 +9,6 @@ import io.millrace.api.MillraceException;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.value.ValueException;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +51,9 @@ final class Stepper {
   /** Whether a thread's future depends on its state alone. */
   private final boolean isRegular;
 
-  /** If so, the states that the next threads can go to. One that can go nowhere else is needless. */
+  /**
+   * If so, the states that the next threads can go to. One that can go nowhere else is needless.
+   */
   private long offered;
 
   Stepper(Matcher matcher, Automaton automaton, Rules rules) {
@@ -61,7 +62,11 @@ final class Stepper {
     this.rules = rules;
     skipsPast = rules.skip() == Rules.Skip.PAST_LAST_ROW;
     hasTrails = rules.output() != Rules.Output.SUMMARY;
-    isRegular = skipsPast && matcher.seen == null && rules.limit() == Rules.Limit.NONE && !rules.skipsRows();
+    isRegular =
+        skipsPast
+            && matcher.seen == null
+            && rules.limit() == Rules.Limit.NONE
+            && !rules.skipsRows();
     start = matcher.newThreads();
     next = matcher.newThreads();
     reached = new long[2 * automaton.variables.length];
@@ -78,7 +83,7 @@ final class Stepper {
 
   void step(Partition partition, boolean starts, long now) {
     round++;
-offered = 0;
+    offered = 0;
     if (matcher.seen != null) {
       matcher.seen.clear();
     }
@@ -90,7 +95,9 @@ offered = 0;
       start(partition, isFirst ? Automaton.FIRST_START : Automaton.START, now);
     }
     if (allStay) {
-      for (int slot = 0; slot < next.end; slot++) { partition.add(next, slot); }
+      for (int slot = 0; slot < next.end; slot++) {
+        partition.add(next, slot);
+      }
       next.truncate(0);
     } else {
       partition.take(next);
@@ -156,7 +163,7 @@ offered = 0;
         continue;
       }
       offered |= isRegular ? automaton.targetBits[target] : 0;
-note(added, variable, from.trail(slot), target);
+      note(added, variable, from.trail(slot), target);
       boolean completes = automaton.accepts(target) && rules.limit() != Rules.Limit.DURATION;
       if (completes) {
         complete(partition, next, added);
@@ -243,7 +250,8 @@ note(added, variable, from.trail(slot), target);
       partition.complete = matcher.newThreads();
     }
     partition.hasComplete = true;
-if (skipsPast) { partition.complete.removeStartsAfter(from.get(slot, START));
+    if (skipsPast) {
+      partition.complete.removeStartsAfter(from.get(slot, START));
     }
     partition.complete.set(partition.complete.replace(from, slot), TIME, partition.lastRow);
   }

@@ -33,7 +33,7 @@ public class Threads extends Rows {
   int head;
   int end;
   private final int stride;
-private final boolean holdsObjects;
+  private final boolean holdsObjects;
   private final Memory memory;
   private int capacity = 1;
   private @Nullable Trail @Nullable [] trails;
@@ -42,7 +42,7 @@ private final boolean holdsObjects;
     super(shape, 1);
     this.memory = memory;
     stride = shape.words();
-holdsObjects = hasTrails || shape.refs() > 0;
+    holdsObjects = hasTrails || shape.refs() > 0;
     trails = hasTrails ? new Trail[1] : null;
   }
 

@@ -75,10 +75,14 @@ final class Cells {
       } catch (ValueException e) {
         String hint = "; if it marks a missing value, add WITH (nulls = " + quote(text) + ")";
         return ("column " + fields.get(column).column().name() + ": " + e.getMessage())
-            + (LOOKS_MISSING.matcher(text).matches() ? hint : "");
+            + (looksMissing(text) ? hint : "");
       }
     }
     return null;
+  }
+
+  static boolean looksMissing(String text) {
+    return LOOKS_MISSING.matcher(text).matches();
   }
 
   private boolean isNull(int column, String text) {

@@ -50,6 +50,10 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
                 columnsByPosition[position] = columns.stream().mapToInt(c -> c).toArray());
   }
 
+  Header header() {
+    return header;
+  }
+
   @Override
   public boolean wants(int position) {
     return position < columnsByPosition.length && columnsByPosition[position].length > 0;

@@ -1,7 +1,6 @@
 package io.millrace.connector.file;
 
 import io.millrace.api.Row;
-import io.millrace.spi.Collector;
 import io.millrace.spi.Connector;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
@@ -23,25 +22,7 @@ public final class FileConnector implements Connector {
 
   @Override
   public Source openSource(SourceRequest request) throws IOException {
-    Options options = Options.forInput(request.endpoint());
-    Cells cells = new Cells(request, options);
-    InputFile file = InputFile.open(request);
-    try {
-      Text text = new Text(file.bytes(), options.encoding());
-      FileFormat format = options.format() != null ? options.format() : formatOf(text);
-      RowReader rows =
-          format == FileFormat.JSON || format == FileFormat.JSONL
-              ? new JsonRows(text, format, cells)
-              : new CsvRows(text, Header.find(text, file.name(), request, options), cells);
-      return new FileSource(file, rows);
-    } catch (IOException | RuntimeException e) {
-      file.close();
-      throw e;
-    }
-  }
-
-  private static FileFormat formatOf(Text text) throws IOException {
-    return JsonRecords.isJson(text) ? FileFormat.JSON : FileFormat.CSV;
+    return new FileSource(request);
   }
 
   @Override
@@ -68,28 +49,6 @@ public final class FileConnector implements Connector {
         .filter(input -> input.endpoint().connector().equals(name()))
         .map(InputFile::path)
         .toList();
-  }
-
-  private record FileSource(InputFile file, RowReader rows) implements Source {
-    @Override
-    public String name() {
-      return file.name();
-    }
-
-    @Override
-    public void read(Collector collector) throws IOException {
-      file.beforeWaiting(collector::idle);
-      try {
-        rows.read(collector);
-      } catch (IOException e) {
-        throw new IOException(FileFaults.cannot("read", name(), e), e);
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      file.close();
-    }
   }
 
   private record FileSink(OutputFile file, RowWriter rows) implements Sink {

@@ -26,6 +26,10 @@ public enum FileFormat {
     };
   }
 
+  boolean isJson() {
+    return this == JSON || this == JSONL;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -29,8 +29,13 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
 
   private static final String DELIMITERS = ",;\t|";
 
-  /** Moves the text past the first line that names the columns, under the likeliest delimiter. */
-  static Header find(Text text, String file, SourceRequest request, Options options)
+  /**
+   * Moves the text past the first line that names the columns, under the likeliest delimiter.
+   *
+   * @param earlier applies if the text starts with a row, as a log does that was emptied
+   */
+  static Header find(
+      Text text, String file, SourceRequest request, Options options, @Nullable Header earlier)
       throws IOException {
     Comparator<Candidate> likelihood =
         Comparator.comparingInt(Candidate::found).thenComparingInt(Candidate::width);
@@ -51,6 +56,13 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
       if (line.missing().isEmpty()) {
         text.skip(line.length);
         return line.header(file);
+      }
+      if (earlier != null
+          && best == null
+          && line.found() == 0
+          && line.names.size() >= earlier.fewest
+          && 2 * line.width() > earlier.fewest) {
+        return earlier;
       }
       best = best == null || likelihood.compare(line, best) > 0 ? line : best;
       text.skipLine(length);
@@ -104,7 +116,8 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
     return candidates;
   }
 
-  private record Names(List<String> all) implements CsvRecords.CellHandler {
+  /** Keeps every cell of a record. */
+  record Names(List<String> all) implements CsvRecords.CellHandler {
     @Override
     public boolean wants(int position) {
       return true;

@@ -1,6 +1,5 @@
 package io.millrace.connector.file;
 
-import io.millrace.api.DeploymentException;
 import io.millrace.spi.SourceRequest;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -11,16 +10,19 @@ import java.io.InputStream;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.GZIPInputStream;
 
 /** The bytes of a file or of standard input, unpacked if they are gzipped. */
 final class InputFile implements Closeable {
   private static final int BUFFER = 1 << 16;
+  private static final Path STANDARD = Path.of("/dev/stdin");
 
   private final String name;
   private final InputStream raw;
   private final boolean isRegular;
   private Runnable beforeWaiting = () -> {};
+  private long bytesRead;
 
   private InputFile(String name, InputStream raw, boolean isRegular) {
     this.name = name;
@@ -28,33 +30,54 @@ final class InputFile implements Closeable {
     this.isRegular = isRegular;
   }
 
-  static InputFile open(SourceRequest request) {
-    if (request.endpoint().address().equals(FileConnector.STANDARD)) {
-      return new InputFile("standard input", System.in, false);
+  static InputFile open(Path path) throws IOException {
+    if (path.equals(STANDARD)) {
+      return new InputFile(name(path), System.in, false);
     }
-    Path path = path(request);
-    String name = FileFaults.name(path);
-    try {
-      path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
-      if (Files.isDirectory(path)) {
-        throw new IOException("it is a directory");
-      }
-      // Unlike Files.newInputStream, this can say how much a named pipe holds.
-      return new InputFile(name, new FileInputStream(path.toFile()), Files.isRegularFile(path));
-    } catch (IOException e) {
-      throw new DeploymentException(request.stream() + ": " + FileFaults.cannot("read", name, e));
+    requireReadable(path);
+    // Unlike Files.newInputStream, this can say how much a named pipe holds.
+    return new InputFile(name(path), new FileInputStream(path.toFile()), Files.isRegularFile(path));
+  }
+
+  static void requireReadable(Path path) throws IOException {
+    path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
+    if (Files.isDirectory(path)) {
+      throw new IOException("it is a directory; name its files, as in " + name(path.resolve("*")));
     }
   }
 
   static Path path(SourceRequest request) {
     String address = request.endpoint().address();
-    return request
-        .directory()
-        .resolve(address.equals(FileConnector.STANDARD) ? "/dev/stdin" : address);
+    return address.equals(FileConnector.STANDARD) ? STANDARD : request.directory().resolve(address);
+  }
+
+  /** The file, or else the files that the path matches as a glob. */
+  static List<Path> all(Path path) throws IOException {
+    Glob glob = new Glob(path);
+    List<Path> files = glob.isPattern() ? glob.files() : List.of(path);
+    if (files.isEmpty()) {
+      throw new IOException("no such file, and none matches it as a pattern");
+    }
+    return files;
+  }
+
+  /** Whether it is a pipe or a device, whose bytes can be read only once. */
+  static boolean isStream(Path path) {
+    return path.equals(STANDARD)
+        || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+  }
+
+  static String name(Path path) {
+    return path.equals(STANDARD) ? "standard input" : FileFaults.name(path);
   }
 
   String name() {
     return name;
+  }
+
+  /** As they are stored, before any unpacking. */
+  long bytesRead() {
+    return bytesRead;
   }
 
   void beforeWaiting(Runnable action) {
@@ -62,11 +85,19 @@ final class InputFile implements Closeable {
   }
 
   InputStream bytes() throws IOException {
-    InputStream bytes = new BufferedInputStream(new Watched(raw), BUFFER);
+    return unpacked(new Watched(raw));
+  }
+
+  /**
+   * GZIPInputStream takes a pause between two members for the end unless bytes are promised, and a
+   * Reader holds its characters back while they are.
+   */
+  static InputStream unpacked(InputStream stored) throws IOException {
+    InputStream bytes = new BufferedInputStream(stored, BUFFER);
     bytes.mark(2);
     boolean isGzip = bytes.read() == 0x1f && bytes.read() == 0x8b;
     bytes.reset();
-    return isGzip ? new GZIPInputStream(new NeverDry(bytes), BUFFER) : bytes;
+    return isGzip ? new Promising(0, new GZIPInputStream(new Promising(1, bytes), BUFFER)) : bytes;
   }
 
   @Override
@@ -86,19 +117,23 @@ final class InputFile implements Closeable {
       if (!isRegular && in.available() == 0) {
         beforeWaiting.run();
       }
-      return in.read(bytes, offset, length);
+      int count = in.read(bytes, offset, length);
+      bytesRead += Math.max(0, count);
+      return count;
     }
   }
 
-  /** GZIPInputStream takes a pause between two members for the end, unless bytes are promised. */
-  private static final class NeverDry extends FilterInputStream {
-    NeverDry(InputStream in) {
+  private static final class Promising extends FilterInputStream {
+    private final int available;
+
+    Promising(int available, InputStream in) {
       super(in);
+      this.available = available;
     }
 
     @Override
     public int available() {
-      return 1;
+      return available;
     }
   }
 }

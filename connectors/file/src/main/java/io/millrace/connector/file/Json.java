@@ -14,6 +14,9 @@ final class Json {
   /** The most objects and arrays around a value. */
   static final int MAX_DEPTH = 200;
 
+  static final String NOT_AN_OBJECT = "the record is not a JSON object";
+  static final String MORE_THAN_ONE = "there is more on the line than one JSON object";
+
   private Json() {}
 
   /** Takes NaN and Infinity too, which Python and others write. */

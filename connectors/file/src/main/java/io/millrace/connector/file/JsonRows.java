@@ -55,11 +55,11 @@ final class JsonRows implements RowReader {
       JsonToken first = parser.nextToken();
       if (first != JsonToken.START_OBJECT
           && !(first == JsonToken.START_ARRAY && root.takesArrays())) {
-        return "the record is not a JSON object";
+        return Json.NOT_AN_OBJECT;
       }
       objects++;
       value(parser, root);
-      return parser.nextToken() == null ? null : "there is more on the line than one JSON object";
+      return parser.nextToken() == null ? null : Json.MORE_THAN_ONE;
     } catch (JsonProcessingException e) {
       return Json.fault(e);
     } catch (ValueException e) {

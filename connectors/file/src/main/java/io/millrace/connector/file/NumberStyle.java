@@ -3,19 +3,31 @@ package io.millrace.connector.file;
 import static io.millrace.runtime.text.Printable.quote;
 
 import io.millrace.runtime.value.ValueException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How a file writes numbers: the options {@code decimal} and {@code grouping}. */
 final class NumberStyle {
   static final char NO_GROUPING = 0;
 
+  /** The styles that inference tries, the likeliest first. */
+  static final List<NumberStyle> COMMON =
+      Stream.of(".\0", ",\0", ".,", ",.", ". ", ", ", ".'")
+          .map(marks -> new NumberStyle(marks.charAt(0), marks.charAt(1)))
+          .toList();
+
   private final char decimal;
+  private final char grouping;
   private final boolean isPlain;
   private final Pattern separator;
   private final Pattern grouped;
 
   NumberStyle(char decimal, char grouping) {
     this.decimal = decimal;
+    this.grouping = grouping;
     isPlain = decimal == '.' && grouping == NO_GROUPING;
     String mark = grouping == ' ' ? "\\h" : Pattern.quote(String.valueOf(grouping));
     separator = Pattern.compile(mark);
@@ -28,6 +40,18 @@ final class NumberStyle {
 
   char decimal() {
     return decimal;
+  }
+
+  /** The options that ask for this style. */
+  Map<String, String> options() {
+    Map<String, String> options = new HashMap<>();
+    if (decimal != '.') {
+      options.put("decimal", String.valueOf(decimal));
+    }
+    if (grouping != NO_GROUPING) {
+      options.put("grouping", String.valueOf(grouping));
+    }
+    return options;
   }
 
   /** The number with a point and without groups. Marks in the wrong places are not removed. */

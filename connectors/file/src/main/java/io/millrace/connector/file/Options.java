@@ -7,7 +7,9 @@ import io.millrace.api.Endpoint;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.text.Scalars;
 import io.millrace.runtime.value.ValueException;
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -43,8 +45,9 @@ record Options(
   private static final List<String> OF_OUTPUTS =
       List.of("format", "delimiter", "header", "escape_formulas");
 
-  static Options forInput(Endpoint endpoint) {
-    Options options = new Given(endpoint).check(OF_INPUTS);
+  /** For one of the endpoint's files. */
+  static Options forInput(Endpoint endpoint, Path file) {
+    Options options = new Given(endpoint).check(OF_INPUTS, file.toString());
     if (options.format == FileFormat.TABLE) {
       throw new Given(endpoint).wrong("format", "csv, tsv, jsonl or json");
     }
@@ -52,11 +55,19 @@ record Options(
   }
 
   static Options forOutput(Endpoint endpoint) {
-    Options options = new Given(endpoint).check(OF_OUTPUTS);
+    Options options = new Given(endpoint).check(OF_OUTPUTS, endpoint.address());
     if (Objects.equals(options.delimiter, WHITESPACE)) {
       throw new Given(endpoint).wrong("delimiter", "'tab' or one character that is not a space");
     }
     return options;
+  }
+
+  /** Looks at the start of the text if it must. */
+  FileFormat formatOf(Text text) throws IOException {
+    if (format != null) {
+      return format;
+    }
+    return JsonRecords.isJson(text) ? FileFormat.JSON : FileFormat.CSV;
   }
 
   /** The delimiter to take where nothing speaks for another. */
@@ -68,7 +79,7 @@ record Options(
   }
 
   private record Given(Endpoint endpoint) {
-    Options check(List<String> known) {
+    Options check(List<String> known, String file) {
       for (String name : new TreeSet<>(endpoint.options().keySet())) {
         if (!known.contains(name)) {
           throw new DeploymentException(
@@ -82,7 +93,7 @@ record Options(
         throw wrong("quote", "'none' or one character that is not a delimiter");
       }
       return new Options(
-          format(),
+          format(file),
           delimiter,
           quote,
           flag("header"),
@@ -92,9 +103,9 @@ record Options(
           flag("escape_formulas"));
     }
 
-    private @Nullable FileFormat format() {
+    private @Nullable FileFormat format(String file) {
       if (!has("format")) {
-        return FileFormat.ofFileName(endpoint.address());
+        return FileFormat.ofFileName(file);
       }
       return Stream.of(FileFormat.values())
           .filter(format -> format.toString().equals(word("format")))

@@ -102,6 +102,11 @@ final class Reading implements Collector {
   }
 
   @Override
+  public void part(String name) {
+    rows.add(Path.of(name).getFileName() + ":");
+  }
+
+  @Override
   public void warn(String message) {
     warnings.add(message);
   }
