@@ -99,11 +99,13 @@ final class Registers {
           true,
           old -> new Form(op, type, List.of(old, value)));
     }
-    Expr sum = sum(variables, value);
+    // A mean must not fail because its total is too great for a BIGINT.
+    boolean isWide = name.equals("avg") && value.type().equals(Type.BIGINT);
+    Expr sum = sum(variables, isWide ? coercions.convert(value, type) : value);
     if (name.equals("sum")) {
       return sum;
     }
-    Expr total = type.equals(Type.DOUBLE) ? coercions.convert(sum, type) : sum;
+    Expr total = coercions.convert(sum, type);
     return coercions.convert(
         Operators.call("/", coercions, total, count(variables, Form.not(Form.isNull(value)))),
         type);
