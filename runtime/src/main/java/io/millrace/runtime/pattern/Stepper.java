@@ -217,7 +217,7 @@ final class Stepper {
       return matcher.advance(variable, matcher.row, from, slot, next, into);
     } catch (ValueException e) {
       if (!hasFailed) {
-        matcher.report(e, "DEFINE");
+        matcher.report(e, "DEFINE or MEASURES");
       }
       hasFailed = true;
       return false;
