@@ -28,7 +28,7 @@ class ScriptsTest {
   @TestFactory
   Stream<DynamicTest> examplesOfTheManual() throws IOException {
     List<ScriptCase> cases = new ArrayList<>();
-    for (String name : List.of("language.md", "time.md", "other-engines.md")) {
+    for (String name : List.of("language.md", "time.md", "patterns.md", "other-engines.md")) {
       String script = examples(name).collect(joining("=== example in " + name + "\n"));
       cases.addAll(ScriptCase.parse(script, name, Path.of("..")));
     }
