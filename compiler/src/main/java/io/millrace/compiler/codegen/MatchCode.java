@@ -80,7 +80,8 @@ final class MatchCode {
             history.shape(),
             thread.shape(),
             identity.shape(),
-            Term.of(!match.tested().isEmpty())),
+            Term.of(!match.tested().isEmpty()),
+            Term.of(match.variables().stream().allMatch(MatchCode::isCertain))),
         Term.construct(Automaton.class, states),
         Term.construct(
             Rules.class,
@@ -95,6 +96,11 @@ final class MatchCode {
     stage.windows.connectRelay(operator, match);
     blank(history, "blankHistory");
     blank(thread, "blankThread");
+  }
+
+  private static boolean isCertain(Match.Variable variable) {
+    return variable.test().equals(Expr.Constant.TRUE)
+        && variable.updates().values().stream().noneMatch(Expr::canFail);
   }
 
   private void blank(RowCode rows, String field) {

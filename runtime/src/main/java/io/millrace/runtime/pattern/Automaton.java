@@ -26,9 +26,6 @@ public final class Automaton {
   /** A bit for each variable that can match a row other than the first. */
   final long laterVariables;
 
-  /** For each state, a bit for each of its targets; all 0 if there are too many states for that. */
-  final long[] targetBits;
-
   public Automaton(List<List<Integer>> states) {
     variables = states.stream().mapToInt(state -> state.get(0)).toArray();
     flags = states.stream().mapToInt(state -> state.get(1)).toArray();
@@ -36,20 +33,17 @@ public final class Automaton {
         states.stream()
             .map(state -> state.stream().skip(2).mapToInt(target -> target).toArray())
             .toArray(int[][]::new);
-    targetBits =
-        Stream.of(targets)
-            .mapToLong(
-                some ->
-                    states.size() > Long.SIZE
-                        ? 0
-                        : IntStream.of(some).mapToLong(state -> 1L << state).sum())
-            .toArray();
+
     laterVariables =
         Stream.of(targets)
             .skip(START + 1)
             .flatMapToInt(IntStream::of)
             .mapToLong(state -> 1L << variables[state])
             .reduce(0, (some, more) -> some | more);
+  }
+
+  int variableCount() {
+    return IntStream.of(variables).max().orElse(-1) + 1;
   }
 
   boolean accepts(int state) {

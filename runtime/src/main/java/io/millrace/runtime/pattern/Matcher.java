@@ -35,9 +35,16 @@ public abstract class Matcher extends Operator {
    *
    * @param history the earlier values that PREV reads
    * @param identity what tells threads apart, if DEFINE reads registers
+   * @param isCertain whether a row that may fit a variable does, with nothing that can fail
    */
   public record Shapes(
-      Shape key, Shape row, Shape history, Shape thread, Shape identity, boolean readsRegisters) {}
+      Shape key,
+      Shape row,
+      Shape history,
+      Shape thread,
+      Shape identity,
+      boolean readsRegisters,
+      boolean isCertain) {}
 
   private static final int TRAIL_BYTES = 120;
 
@@ -65,6 +72,7 @@ public abstract class Matcher extends Operator {
   private final Refs<Partition> states;
   private final Deadlines deadlines;
   private final Stepper stepper;
+  private final @Nullable Transitions transitions;
   private long settlesAt = Ticks.NEVER;
 
   /** The span is that of WITHIN or DURATION. */
@@ -82,6 +90,12 @@ public abstract class Matcher extends Operator {
     blankHistory = new Rows(shapes.history(), 1);
     seen = shapes.readsRegisters() ? new KeyTable(shapes.identity(), memory) : null;
     stepper = new Stepper(this, automaton, rules);
+    boolean isRegular =
+        shapes.isCertain()
+            && rules.isPlain()
+            && !automaton.accepts(Automaton.FIRST_START)
+            && automaton.variableCount() <= Transitions.MAX_VARIABLES;
+    transitions = isRegular ? new Transitions(this, stepper, automaton) : null;
     blankThread = stepper.start;
     emission = new Emission(this, automaton, shapes.thread());
   }
@@ -132,8 +146,15 @@ public abstract class Matcher extends Operator {
 
   /** Takes the row in hand, which may fit the variables of these bits, and may start a match. */
   public final void add(int key, long fits) {
-    stepper.begin(fits);
-    step(key, true);
+    stepper.begin(fits, stage.now);
+    if (transitions == null) {
+      step(key, true);
+    } else {
+      Partition partition = state(key);
+      transitions.step(partition, fits);
+      release(key, partition);
+      tidy(key, partition);
+    }
   }
 
   /** Shows that row to another partition as well, if there is one. */
@@ -146,7 +167,7 @@ public abstract class Matcher extends Operator {
 
   private void step(int key, boolean starts) {
     Partition partition = state(key);
-    stepper.step(partition, starts, stage.now);
+    stepper.step(partition, starts);
     if (rules.output() != Rules.Output.SUMMARY) {
       chargeTrails(partition, partition.trailRows + 1);
     }

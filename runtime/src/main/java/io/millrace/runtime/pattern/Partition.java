@@ -14,6 +14,9 @@ final class Partition extends Threads {
   /** Whether there may be any complete ones, which saves looking. */
   boolean hasComplete;
 
+  /** The states of its threads, if {@link Transitions} has looked them up. */
+  Transitions.@Nullable Node node;
+
   /** The number of its last row; 0 before the first. */
   long lastRow;
 

@@ -39,6 +39,14 @@ public record Rules(
     WITH_UNMATCHED
   }
 
+  /** Whether it has the defaults: no match overlaps another, skips a row or has a time limit. */
+  boolean isPlain() {
+    return skip == Skip.PAST_LAST_ROW
+        && limit == Limit.NONE
+        && !skipsRows
+        && output == Output.SUMMARY;
+  }
+
   /** Whether a match must wait for those that may start before it. */
   boolean isInOrder() {
     return skip != Skip.TO_NEXT_ROW || numbers || output == Output.WITH_UNMATCHED;

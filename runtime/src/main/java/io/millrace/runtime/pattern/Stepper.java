@@ -48,32 +48,22 @@ final class Stepper {
 
   private long round;
 
-  /** Whether a thread's future depends on its state alone. */
-  private final boolean isRegular;
-
-  /**
-   * If so, the states that the next threads can go to. One that can go nowhere else is needless.
-   */
-  private long offered;
-
   Stepper(Matcher matcher, Automaton automaton, Rules rules) {
     this.matcher = matcher;
     this.automaton = automaton;
     this.rules = rules;
     skipsPast = rules.skip() == Rules.Skip.PAST_LAST_ROW;
     hasTrails = rules.output() != Rules.Output.SUMMARY;
-    isRegular =
-        skipsPast
-            && matcher.seen == null
-            && rules.limit() == Rules.Limit.NONE
-            && !rules.skipsRows();
+
     start = matcher.newThreads();
     next = matcher.newThreads();
     reached = new long[2 * automaton.variables.length];
   }
 
-  void begin(long variables) {
+  void begin(long variables, long now) {
     rowNumber++;
+    start.set(0, START, rowNumber);
+    start.set(0, TIME, now);
     fits = variables;
     hasFailed = false;
     if (hasTrails) {
@@ -81,9 +71,9 @@ final class Stepper {
     }
   }
 
-  void step(Partition partition, boolean starts, long now) {
+  void step(Partition partition, boolean starts) {
     round++;
-    offered = 0;
+
     if (matcher.seen != null) {
       matcher.seen.clear();
     }
@@ -92,7 +82,7 @@ final class Stepper {
     boolean allStay = rules.skipsRows() && (fits & automaton.laterVariables) == 0;
     boolean isSkipped = !allStay && advanceAll(partition);
     if (starts && !isSkipped) {
-      start(partition, isFirst ? Automaton.FIRST_START : Automaton.START, now);
+      start(partition, isFirst ? Automaton.FIRST_START : Automaton.START);
     }
     if (allStay) {
       for (int slot = 0; slot < next.end; slot++) {
@@ -126,9 +116,7 @@ final class Stepper {
     return false;
   }
 
-  private void start(Partition partition, int state, long now) {
-    start.set(0, START, rowNumber);
-    start.set(0, TIME, now);
+  private void start(Partition partition, int state) {
     boolean isEmptyMatch = automaton.accepts(state) && rules.limit() != Rules.Limit.DURATION;
     if (isEmptyMatch || rules.output() == Rules.Output.WITH_UNMATCHED) {
       start.set(0, STATE, isEmptyMatch ? state : UNMATCHED);
@@ -149,7 +137,7 @@ final class Stepper {
       int variable = automaton.variables[target];
       if ((fits >>> variable & 1) == 0) {
         continue;
-      } else if (isNeedless(target) || (matcher.seen == null && wasReached(target, attempt))) {
+      } else if (matcher.seen == null && wasReached(target, attempt)) {
         fitted = true;
         continue;
       }
@@ -162,7 +150,7 @@ final class Stepper {
       if (!isNew(added, target, attempt)) {
         continue;
       }
-      offered |= isRegular ? automaton.targetBits[target] : 0;
+
       note(added, variable, from.trail(slot), target);
       boolean completes = automaton.accepts(target) && rules.limit() != Rules.Limit.DURATION;
       if (completes) {
@@ -186,11 +174,6 @@ final class Stepper {
     return !skipsPast
         ? threads.get(slot, START)
         : rules.limit() == Rules.Limit.NONE ? 0 : threads.get(slot, TIME);
-  }
-
-  private boolean isNeedless(int state) {
-    long own = automaton.targetBits[state];
-    return (own & offered) == own && own != 0 && !automaton.accepts(state);
   }
 
   private boolean wasReached(int state, long attempt) {

@@ -7,6 +7,8 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +76,25 @@ public class Threads extends Rows {
       reallocate(2 * size() + 1);
     }
     return end;
+  }
+
+  /** The first of so many slots side by side that no thread has. */
+  final int reserve(int count) {
+    if (count > head && end + count > capacity) {
+      reallocate(size() + 2 * count);
+    }
+    return count <= head ? 0 : end;
+  }
+
+  /** Keeps the threads in those slots, and no others. */
+  final void replaceWith(int first, int count) {
+    truncate(head);
+    head = first;
+    end = first + count;
+  }
+
+  final List<Integer> states() {
+    return IntStream.range(head, end).mapToObj(slot -> (int) get(slot, STATE)).toList();
   }
 
   final void put(int slot, Threads from, int fromSlot) {
