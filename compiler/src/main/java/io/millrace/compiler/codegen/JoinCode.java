@@ -134,6 +134,14 @@ final class JoinCode {
         matchesNothing =
             part.matchesNull() ? matchesNothing : code.keep(matchesNothing.or(value.isNull()));
       }
+      if (join.mode() instanceof Join.Within) {
+        key.storeCanonical(code, operator.field("key"), Term.ZERO, row.with(parts));
+        Term queue = side.field("queue");
+        Term slot = code.keep(queue.invoke("add", stage.owner.self.field("now")));
+        rows.store(code, queue.field("rows"), slot, row);
+        code.run(operator.invoke("added", side, slot, matchesNothing));
+        return;
+      }
       Variable slot = code.declare(Term.of(Slots.NONE));
       Term keys = operator.field("keys");
       code.ifThen(

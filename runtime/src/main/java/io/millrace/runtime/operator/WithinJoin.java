@@ -1,24 +1,23 @@
 package io.millrace.runtime.operator;
 
-import static io.millrace.runtime.state.Slots.NONE;
-
 import io.millrace.api.Ending;
+import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import io.millrace.runtime.state.Chain;
-import io.millrace.runtime.state.Ints;
-import io.millrace.runtime.state.Longs;
+import io.millrace.runtime.state.IntList;
+import io.millrace.runtime.state.KeyQueue;
+import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * JOIN WITHIN: pairs the rows of two streams that are close in time, at O(1 + the other side's rows
  * of the key). A row is forgotten as the instant closes at which it is so old, and comes out padded
  * then if it has had no partner.
  */
-public abstract class WithinJoin extends Pairing {
+public abstract class WithinJoin extends Operator {
   /**
    * How far apart a pair's times may be.
    *
@@ -27,121 +26,127 @@ public abstract class WithinJoin extends Pairing {
   public record Reach(long ticks, boolean inclusive, boolean after) {}
 
   /** One side's rows, oldest first. */
-  private final class Line {
-    final JoinSide side;
-    final Longs times;
-    final Ints keyOf;
-    final Chain order;
+  public final class Line {
+    public final RowQueue queue;
+
+    /** The caller fills it with NULLs, if the other side is preserved. */
+    public final Rows padding;
+
+    private final KeyQueue keys = new KeyQueue(key, memory);
+    private final boolean preserved;
+
+    /** If the side is preserved, each row's number of partners in the place of a time. */
+    private final RowQueue partners = new RowQueue(Shape.EMPTY, memory);
 
     /** The greatest age at which a row can still be paired, and that at which it is forgotten. */
-    final long pairsUpTo;
+    private final long pairsUpTo;
 
-    final long keptFor;
+    private final long keptFor;
 
-    Line(JoinSide side, long pairsUpTo, long ticks) {
-      this.side = side;
+    private Line(Pairing.Side side, long pairsUpTo, long ticks) {
       this.pairsUpTo = pairsUpTo;
-      keptFor = side.preserved ? ticks : pairsUpTo;
-      times = side.slots.longs();
-      keyOf = side.slots.ints();
-      order = new Chain(side.slots);
+      preserved = side.preserved();
+      keptFor = preserved ? ticks : pairsUpTo;
+      queue = new RowQueue(side.shape(), memory);
+      padding = new Rows(side.shape(), 1);
     }
 
-    int store(int key, long time) {
-      int slot = side.insert(key, 1);
-      times.set(slot, time);
-      keyOf.set(slot, key);
-      order.addLast(slot);
-      return slot;
+    private long deadline() {
+      return queue.isEmpty() ? Ticks.NEVER : Ticks.plus(queue.time(0), keptFor);
     }
 
-    long deadline() {
-      return order.size() == 0 ? Ticks.NEVER : Ticks.plus(times.get(order.first()), keptFor);
-    }
-
-    void expire(long now) {
+    private void expire(long now) {
       while (deadline() <= now) {
-        int slot = order.first();
-        if (side.preserved && side.partners.get(slot) == 0) {
-          boolean isLeft = side == left;
-          emit(
-              isLeft ? left.rows : left.padding,
-              isLeft ? slot : 0,
-              isLeft ? right.padding : right.rows,
-              isLeft ? 0 : slot,
-              1);
+        if (preserved) {
+          if (partners.time(0) == 0 && this == left) {
+            emit(queue.rows, queue.slot(0), right.padding, 0, 1);
+          } else if (partners.time(0) == 0) {
+            emit(left.padding, 0, queue.rows, queue.slot(0), 1);
+          }
+          partners.removeFirst();
         }
-        order.remove(slot);
-        side.remove(keyOf.get(slot), slot);
-        forgetIfUnused(keyOf.get(slot));
+        queue.removeFirst();
+        keys.removeFirst();
       }
     }
 
-    void save(DataOutput out) throws IOException {
-      out.writeInt(order.size());
-      for (int slot = order.first(); slot != NONE; slot = order.next(slot)) {
-        side.rows.write(out, slot);
-        out.writeBoolean(keyOf.get(slot) != NONE);
-        if (keyOf.get(slot) != NONE) {
-          keys.writeKey(out, keyOf.get(slot));
-        }
-        out.writeLong(times.get(slot));
-        out.writeLong(side.partners.get(slot));
-      }
+    private long unpaired() {
+      return IntStream.range(0, partners.size()).filter(row -> partners.time(row) == 0).count();
     }
 
-    void restore(DataInput in) throws IOException {
-      for (int count = in.readInt(); count > 0; count--) {
-        side.incoming.read(in, 0);
-        int slot = store(in.readBoolean() ? keys.readKey(in) : NONE, in.readLong());
-        side.partners.set(slot, in.readLong());
-      }
+    private void save(DataOutput out) throws IOException {
+      queue.save(out);
+      keys.save(out);
+      partners.save(out);
+    }
+
+    private void restore(DataInput in) throws IOException {
+      queue.restore(in);
+      keys.restore(in);
+      partners.restore(in);
     }
   }
 
-  private final Line lefts;
-  private final Line rights;
+  /** The caller puts an arriving row's key here, at slot 0. */
+  public final Rows key;
 
-  protected WithinJoin(Stage stage, Shape key, Side left, Side right, Reach reach) {
-    super(stage, key, left, right);
+  public final Line left;
+  public final Line right;
+  private final IntList found = new IntList();
+
+  protected WithinJoin(Stage stage, Shape key, Pairing.Side left, Pairing.Side right, Reach reach) {
+    super(stage);
+    this.key = new Rows(key, 1);
     long oldest = reach.inclusive ? reach.ticks : reach.ticks - 1;
-    lefts = new Line(this.left, oldest, reach.ticks);
-    rights = new Line(this.right, reach.after ? 0 : oldest, reach.ticks);
+    this.left = new Line(left, oldest, reach.ticks);
+    this.right = new Line(right, reach.after ? 0 : oldest, reach.ticks);
   }
 
-  @Override
-  public final void add(JoinSide side, int key, int sign) {
-    boolean isLeft = side == left;
-    Line own = isLeft ? lefts : rights;
-    Line other = isLeft ? rights : lefts;
-    int slot = own.store(key, stage.now);
-    long earliest = Ticks.minus(stage.now, other.pairsUpTo);
+  /** Generated: the rest of the condition. */
+  protected abstract boolean matches(Rows left, int leftSlot, Rows right, int rightSlot, int sign);
+
+  /** Generated: carries a pair onward. */
+  protected abstract void emit(Rows left, int leftSlot, Rows right, int rightSlot, int sign);
+
+  /** Takes the row that the caller has added to the side's queue, at that slot. */
+  public final void added(Line own, int slot, boolean matchesNothing) {
     long partners = 0;
-    for (int row = key == NONE ? NONE : other.side.first(key);
-        row != NONE;
-        row = other.side.next(row)) {
-      int leftSlot = isLeft ? slot : row;
-      int rightSlot = isLeft ? row : slot;
-      if (other.times.get(row) >= earliest
-          && matches(left.rows, leftSlot, right.rows, rightSlot, 1)) {
-        partners++;
-        if (other.side.preserved) {
-          other.side.partners.add(row, 1);
-        }
-        emit(left.rows, leftSlot, right.rows, rightSlot, 1);
+    if (matchesNothing) {
+      own.keys.addUnlisted();
+    } else {
+      int hash = key.hash(0);
+      Line other = own == left ? right : left;
+      other.keys.find(hash, found);
+      own.keys.add(hash);
+      while (!found.isEmpty()) {
+        partners += pair(slot, other, found.removeLast()) ? 1 : 0;
       }
     }
-    if (side.preserved) {
-      side.partners.set(slot, partners);
+    if (own.preserved) {
+      own.partners.add(partners);
     }
     wake(Ticks.plus(stage.now, own.keptFor));
   }
 
+  private boolean pair(int slot, Line other, int index) {
+    int leftSlot = other == right ? slot : other.queue.slot(index);
+    int rightSlot = other == right ? other.queue.slot(index) : slot;
+    if (other.queue.time(index) < Ticks.minus(stage.now, other.pairsUpTo)
+        || !matches(left.queue.rows, leftSlot, right.queue.rows, rightSlot, 1)) {
+      return false;
+    }
+    if (other.preserved) {
+      other.partners.setTime(index, other.partners.time(index) + 1);
+    }
+    emit(left.queue.rows, leftSlot, right.queue.rows, rightSlot, 1);
+    return true;
+  }
+
   @Override
   protected final long close(long now) {
-    lefts.expire(now);
-    rights.expire(now);
-    return Math.min(lefts.deadline(), rights.deadline());
+    left.expire(now);
+    right.expire(now);
+    return Math.min(left.deadline(), right.deadline());
   }
 
   @Override
@@ -152,26 +157,18 @@ public abstract class WithinJoin extends Pairing {
   /** Only those of the rows that would come out. */
   @Override
   public final long deadlinesLeft() {
-    long count = 0;
-    for (Line line : List.of(lefts, rights)) {
-      for (int slot = line.order.first();
-          line.side.preserved && slot != NONE;
-          slot = line.order.next(slot)) {
-        count += line.side.partners.get(slot) == 0 ? 1 : 0;
-      }
-    }
-    return count;
+    return left.unpaired() + right.unpaired();
   }
 
   @Override
   protected final void saveState(DataOutput out) throws IOException {
-    lefts.save(out);
-    rights.save(out);
+    left.save(out);
+    right.save(out);
   }
 
   @Override
   protected final void restoreState(DataInput in) throws IOException {
-    lefts.restore(in);
-    rights.restore(in);
+    left.restore(in);
+    right.restore(in);
   }
 }

@@ -48,7 +48,7 @@ public class Rows {
     if (wordsPerRow == 1) {
       words[slot] = from.words[fromSlot];
     } else if (wordsPerRow > 1) {
-      System.arraycopy(from.words, fromSlot * wordsPerRow, words, slot * wordsPerRow, wordsPerRow);
+      copyWords(from.words, fromSlot * wordsPerRow, slot * wordsPerRow);
     }
     if (refsPerRow == 1) {
       Object ref = from.refs[fromSlot];
@@ -58,6 +58,19 @@ public class Rows {
     } else if (refsPerRow > 1) {
       System.arraycopy(from.refs, fromSlot * refsPerRow, refs, slot * refsPerRow, refsPerRow);
     }
+  }
+
+  /** Up to four words are the first two and the last two. */
+  private void copyWords(long[] from, int source, int target) {
+    if (wordsPerRow > 4) {
+      System.arraycopy(from, source, words, target, wordsPerRow);
+      return;
+    }
+    int last = wordsPerRow - 1;
+    words[target] = from[source];
+    words[target + 1] = from[source + 1];
+    words[target + last - 1] = from[source + last - 1];
+    words[target + last] = from[source + last];
   }
 
   /** Sets a run of rows from a run of the same shape. */

@@ -58,6 +58,10 @@ public final class RowQueue {
     return times[slot(index)];
   }
 
+  public void setTime(int index, long time) {
+    times[slot(index)] = time;
+  }
+
   public void removeFirst() {
     rows.release(head);
     head = slot(1);

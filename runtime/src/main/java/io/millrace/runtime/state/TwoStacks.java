@@ -80,7 +80,8 @@ public final class TwoStacks extends Rows {
 
   private int append() {
     if (size == capacity) {
-      reallocate(Math.min(limit, capacity + capacity / 2));
+      reallocate(
+          Math.min(limit, capacity + Math.max(capacity / 8, Math.min(capacity, SMALL_CAPACITY))));
     }
     return slot(size++);
   }
