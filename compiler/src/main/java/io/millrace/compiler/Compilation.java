@@ -9,21 +9,28 @@ import io.millrace.compiler.bind.Derivations;
 import io.millrace.compiler.bytecode.ClassBuilder;
 import io.millrace.compiler.codegen.StageGenerator;
 import io.millrace.compiler.codegen.StageGenerator.Generated;
+import io.millrace.compiler.lower.Guards;
 import io.millrace.compiler.lower.PhysicalQuery;
+import io.millrace.compiler.lower.Template;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.rewrite.Rewriter;
 import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Derivation;
+import io.millrace.runtime.program.Guard;
 import io.millrace.runtime.program.Manifest;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One text, taken through the stages. */
@@ -34,6 +41,16 @@ final class Compilation {
   private static final long STACK_BYTES = 256L << 20;
 
   record Query(PhysicalQuery physical, Generated generated, QueryDefinition definition) {}
+
+  /**
+   * What the queries of one template have in common.
+   *
+   * @param operators the place of each stateful operator in {@link Plan#all}
+   */
+  private record Shared(
+      String className, Generated generated, List<Guard> guards, List<Integer> operators) {}
+
+  private final Map<Template, Shared> classes = new HashMap<>();
 
   final BoundProgram program;
 
@@ -121,10 +138,11 @@ final class Compilation {
 
   private Query generate(PhysicalQuery physical) {
     BoundQuery bound = physical.bound();
-    String className = "io.millrace.generated.Query" + (queries.size() + 1);
-    Generated generated =
-        StageGenerator.generate(
-            className, physical.plan(), bound.outputs(), bound.emit(), physical.delivery());
+    List<Object> constants = new ArrayList<>();
+    Shared shared = classes.computeIfAbsent(Template.of(physical, constants), this::generate);
+    Generated generated = shared.generated();
+    constants.addAll(generated.constants());
+    List<Plan> parts = physical.plan().all();
     QueryDefinition definition =
         new QueryDefinition(
             bound.name(),
@@ -137,10 +155,24 @@ final class Compilation {
             physical.hasTimeWindow(),
             bound.order(),
             generated.parameters(),
-            generated.constants(),
-            className,
-            PhysicalQuery.fingerprints(generated.operators()),
+            constants,
+            shared.guards(),
+            shared.className(),
+            PhysicalQuery.fingerprints(shared.operators().stream().map(parts::get).toList()),
             bound.into());
     return new Query(physical, generated, definition);
+  }
+
+  private Shared generate(Template template) {
+    String className = "io.millrace.generated.Query" + (classes.size() + 1);
+    Generated generated = StageGenerator.generate(className, template);
+    IdentityHashMap<Plan, Integer> places = new IdentityHashMap<>();
+    List<Plan> parts = template.plan().all();
+    IntStream.range(0, parts.size()).forEach(place -> places.put(parts.get(place), place));
+    return new Shared(
+        className,
+        generated,
+        Guards.of(template.plan(), generated.parameters()),
+        generated.operators().stream().map(places::get).toList());
   }
 }

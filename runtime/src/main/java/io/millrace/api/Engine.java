@@ -21,11 +21,17 @@ public interface Engine extends AutoCloseable {
   /** Adds a stream of maps that are stamped on arrival. */
   Input<Map<String, ?>> registerStream(String name, List<Column> columns);
 
-  /** An input of records or beans for a stream that exists, such as one a program declared. */
+  /**
+   * An input for a stream that exists, such as one a program declared. It takes records, beans,
+   * {@code Object[]}s with a value for each column, or {@link ColumnBatch}es.
+   */
   <T> Input<T> input(String stream, Class<T> type);
 
   /** An input of maps for a stream that exists. */
   Input<Map<String, ?>> input(String stream);
+
+  /** A new writer of rows for a stream that exists. */
+  RowWriter writer(String stream);
 
   /**
    * Compiles and starts one query. It begins with empty windows.

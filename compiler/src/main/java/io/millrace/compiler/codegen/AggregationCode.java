@@ -13,6 +13,7 @@ import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.GridAggregation;
+import io.millrace.runtime.operator.Presummary;
 import io.millrace.runtime.operator.QueueAggregation;
 import io.millrace.runtime.operator.RunningAggregation;
 import io.millrace.runtime.operator.SessionAggregation;
@@ -22,6 +23,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Generates GROUP BY and OVER. */
 final class AggregationCode {
@@ -82,10 +84,14 @@ final class AggregationCode {
     AccumulatorCode accumulators = new AccumulatorCode(stage, plan);
     RowCode key = RowCode.of(plan.keys());
     RowCode result = RowCode.of(plan.outputs());
+    Term shapes =
+        Term.construct(
+            Shapes.class, key.shape(), RowCode.shape(accumulators.shape()), result.shape());
     Tuple.Consumer intake = intake(plan, operator, key, accumulators);
+    Term presummary = plan.takesAnyOrder() ? presummary(plan, shapes, accumulators) : null;
     if (plan.grouping() == Grouping.GLOBAL) {
       stage.produceWatched(plan.input(), new StageGenerator.Watcher(operator, true), intake);
-    } else {
+    } else if (presummary == null) {
       stage.produce(plan.input(), intake);
     }
     accumulators.makeTallies();
@@ -94,9 +100,6 @@ final class AggregationCode {
         "emit", StageGenerator.emitter(result, Traits.grows(plan), Failures.Origin.STORED, next));
     methods.put(
         "evaluate", (code, parameters) -> evaluate(code, parameters, plan, operator, accumulators));
-    Term shapes =
-        Term.construct(
-            Shapes.class, key.shape(), RowCode.shape(accumulators.shape()), result.shape());
     Term grouping = Term.of(plan.grouping());
     if (plan.algorithm() instanceof Aggregation.Slices slices) {
       methods.putAll(accumulators.partials());
@@ -120,6 +123,9 @@ final class AggregationCode {
             shapes,
             grouping,
             stage.reporting.grid((Reporting.Hop) reported.windowing()));
+        if (presummary != null) {
+          stage.owner.initializer.run(presummary.invoke("feed", operator));
+        }
       }
     } else if (plan.algorithm() instanceof Aggregation.Queues queues) {
       methods.putAll(accumulators.partials());
@@ -131,6 +137,21 @@ final class AggregationCode {
     } else {
       stage.make(operator, plan, methods, shapes, grouping);
     }
+  }
+
+  /** Makes the operator that takes the rows in the aggregation's place. */
+  private Term presummary(Aggregation plan, Term shapes, AccumulatorCode accumulators) {
+    Variable operator = stage.declare(Presummary.class);
+    stage.produce(
+        plan.input(),
+        (code, row) -> {
+          Term slice = code.keep(operator.invoke("at", stage.expressions.time));
+          Term group = RowCode.of(plan.keys()).intern(code, slice.field("groups"), row);
+          accumulators.change(code, slice.field("partials"), group, row);
+        });
+    Reporting.Hop hop = (Reporting.Hop) Objects.requireNonNull(Traits.windowing(plan));
+    stage.make(operator, plan, Map.of(), shapes, stage.reporting.grid(hop));
+    return operator;
   }
 
   private Tuple.Consumer intake(

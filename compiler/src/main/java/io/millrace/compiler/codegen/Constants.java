@@ -22,9 +22,14 @@ final class Constants {
   final List<QueryDefinition.Parameter> parameters = new ArrayList<>();
 
   private final ClassBuilder owner;
+
+  /** The constants that fill a template's blanks come before {@link #values}. */
+  private final int blanks;
+
   private final Map<Object, Term> fields = new HashMap<>();
 
-  Constants(ClassBuilder owner) {
+  Constants(ClassBuilder owner, int blanks) {
+    this.blanks = blanks;
     this.owner = owner;
   }
 
@@ -60,6 +65,12 @@ final class Constants {
     return Value.notNull(parameter.type(), field(parameter, fetch));
   }
 
+  Value of(Expr.Blank blank) {
+    Term fetch =
+        owner.self.invoke("constant", Term.of(blank.index())).unbox(Value.javaType(blank.type()));
+    return Value.notNull(blank.type(), field(blank, () -> fetch));
+  }
+
   Term type(Type type) {
     return object(type, Type.class);
   }
@@ -73,7 +84,7 @@ final class Constants {
         value,
         () -> {
           values.add(value);
-          return owner.self.invoke("constant", Term.of(values.size() - 1)).cast(type);
+          return owner.self.invoke("constant", Term.of(blanks + values.size() - 1)).cast(type);
         });
   }
 

@@ -23,10 +23,10 @@ final class Expressions {
 
   private final Forms forms;
 
-  Expressions(ClassBuilder owner, Term time) {
+  Expressions(ClassBuilder owner, Term time, int blanks) {
     this.time = time;
     this.owner = owner;
-    constants = new Constants(owner);
+    constants = new Constants(owner, blanks);
     calls = new Calls(owner, constants);
     forms = new Forms(this);
   }
@@ -39,6 +39,8 @@ final class Expressions {
       return constants.of(constant);
     } else if (expr instanceof Expr.Parameter parameter) {
       return constants.of(parameter);
+    } else if (expr instanceof Expr.Blank blank) {
+      return constants.of(blank);
     } else if (expr instanceof Expr.Let let) {
       return emit(
           code,

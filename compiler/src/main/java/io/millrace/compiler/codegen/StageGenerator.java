@@ -7,6 +7,7 @@ import io.millrace.compiler.bytecode.ClassBuilder.Body;
 import io.millrace.compiler.bytecode.Code;
 import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
+import io.millrace.compiler.lower.Template;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Entries;
 import io.millrace.compiler.plan.Filter;
@@ -26,7 +27,6 @@ import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.Scan;
 import io.millrace.compiler.plan.Sort;
-import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ToStream;
@@ -103,15 +103,18 @@ public final class StageGenerator {
   /** Whether the operator in hand is to give its results after every row. */
   private boolean hurries;
 
-  private StageGenerator(String className, Emit emit, QueryDefinition.Delivery delivery) {
+  private StageGenerator(String className, Template template) {
     owner = new ClassBuilder(className, Stage.class);
     outputTime = owner.self.field("now");
-    isEarly = emit != Emit.FINAL;
+    isEarly = template.emit() != Emit.FINAL;
     hurries = isEarly;
     expressions =
         new Expressions(
             owner,
-            delivery == QueryDefinition.Delivery.AHEAD ? owner.self.field("rowTime") : outputTime);
+            template.delivery() == QueryDefinition.Delivery.AHEAD
+                ? owner.self.field("rowTime")
+                : outputTime,
+            template.blanks());
     reporting = new ReportingCode(this);
     stateless = new StatelessCode(this);
     windows = new WindowCode(this);
@@ -119,13 +122,9 @@ public final class StageGenerator {
     relations = new RelationCode(this);
   }
 
-  public static Generated generate(
-      String className,
-      Plan plan,
-      List<Symbol> columns,
-      Emit emit,
-      QueryDefinition.Delivery delivery) {
-    return new StageGenerator(className, emit, delivery).generate(plan, RowCode.of(columns));
+  public static Generated generate(String className, Template template) {
+    return new StageGenerator(className, template)
+        .generate(template.plan(), RowCode.of(template.outputs()));
   }
 
   private Generated generate(Plan plan, RowCode result) {

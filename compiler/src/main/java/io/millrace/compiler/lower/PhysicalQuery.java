@@ -35,7 +35,9 @@ import java.util.zip.CRC32C;
 /** A query with its final plans, and what the engine needs to know about them. */
 public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
   public static PhysicalQuery of(BoundQuery bound, Plan logical) {
-    return new PhysicalQuery(bound, logical, Lowering.lower(logical));
+    Plan plan = Lowering.lower(logical);
+    return new PhysicalQuery(
+        bound, logical, bound.emit() == Emit.FINAL ? AnyOrder.apply(plan) : plan);
   }
 
   /** One at most. A query that waits for the end of its input does not run for ever. */
@@ -59,6 +61,8 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
   public QueryDefinition.Delivery delivery() {
     if (!needsOrder()) {
       return QueryDefinition.Delivery.UNORDERED;
+    } else if (AnyOrder.holdsFor(plan)) {
+      return QueryDefinition.Delivery.AHEAD;
     }
     boolean hasEventTime =
         Traits.sources(plan).stream()

@@ -40,7 +40,8 @@ final class WindowAlgorithms {
     List<Symbol> keys =
         aggregate.keys().stream().filter(key -> !window.readsBounds(key.ref())).toList();
     Aggregation.Algorithm algorithm =
-        new Aggregation.Windows(window.windowing(), window.start(), window.end(), window.emit());
+        new Aggregation.Windows(
+            window.windowing(), window.start(), window.end(), window.emit(), false);
     Plan groups =
         new Aggregation(
             window.input(),

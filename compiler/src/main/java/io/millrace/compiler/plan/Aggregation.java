@@ -45,15 +45,37 @@ public record Aggregation(
     }
   }
 
-  /** The input is a stream, and its reporting windows are part of the algorithm. */
-  public record Windows(Reporting.Windowing windowing, Symbol start, Symbol end, Emit emit)
+  /**
+   * The input is a stream, and its reporting windows are part of the algorithm.
+   *
+   * @param anyOrder whether it takes rows as they come, and not in time order
+   */
+  public record Windows(
+      Reporting.Windowing windowing, Symbol start, Symbol end, Emit emit, boolean anyOrder)
       implements Algorithm {
     @Override
     public String toString() {
       return windowing instanceof Reporting.Session
           ? "totals of each [" + windowing + "]"
-          : "slices of [" + windowing + "] on two stacks";
+          : "slices of [" + windowing + "] on two stacks" + (anyOrder ? ", in any order" : "");
     }
+  }
+
+  public boolean takesAnyOrder() {
+    return algorithm instanceof Windows windows && windows.anyOrder;
+  }
+
+  /** For the algorithm {@link Windows}. */
+  public Aggregation inAnyOrder() {
+    Windows windows = (Windows) algorithm;
+    return new Aggregation(
+        input,
+        keys,
+        calls,
+        new Windows(windows.windowing, windows.start, windows.end, windows.emit, true),
+        grouping,
+        having,
+        projection);
   }
 
   public Aggregation with(

@@ -14,7 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A scalar expression. The operands of an operator have been given one type. */
 public sealed interface Expr
-    permits Expr.Constant, Expr.Ref, Expr.Parameter, Expr.Untyped, Expr.Let, Call, Form {
+    permits Expr.Constant,
+        Expr.Ref,
+        Expr.Parameter,
+        Expr.Blank,
+        Expr.Untyped,
+        Expr.Let,
+        Call,
+        Form {
   Type type();
 
   boolean nullable();
@@ -143,6 +150,19 @@ public sealed interface Expr
     @Override
     public String toString() {
       return ":" + definition.name();
+    }
+  }
+
+  /** Stands in a template for one of each query's constants. */
+  record Blank(Type type, int index) implements Expr {
+    @Override
+    public boolean nullable() {
+      return false;
+    }
+
+    @Override
+    public String toString() {
+      return "?";
     }
   }
 

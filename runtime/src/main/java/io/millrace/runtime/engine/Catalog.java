@@ -8,6 +8,7 @@ import io.millrace.runtime.value.Ticks;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Catalog {
   private final Map<String, Channel> channels = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<Channel> registered = new HashSet<>();
-  private final List<LocalDeployment> deployments = new ArrayList<>();
+  private final Set<LocalDeployment> deployments = new LinkedHashSet<>();
+
+  /** What the deployments declare, once for each that does. */
+  private final Map<String, List<Declaration>> declared =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   @Nullable Channel find(String name) {
     return channels.get(name);
@@ -91,19 +96,27 @@ final class Catalog {
   }
 
   private @Nullable Declaration declaration(String name, boolean isFunction) {
-    return declarations().stream()
-        .filter(found -> found.isFunction() == isFunction && found.name().equalsIgnoreCase(name))
+    return declared.getOrDefault(name, List.of()).stream()
+        .filter(found -> found.isFunction() == isFunction)
         .findAny()
         .orElse(null);
   }
 
   void add(LocalDeployment deployment) {
     deployments.add(deployment);
+    deployment
+        .declarations()
+        .forEach(
+            each -> declared.computeIfAbsent(each.name(), unused -> new ArrayList<>(1)).add(each));
     deployment.channels().forEach(channel -> channels.put(channel.definition.name(), channel));
   }
 
   void remove(LocalDeployment deployment) {
     deployments.remove(deployment);
+    for (Declaration each : deployment.declarations()) {
+      declared.computeIfPresent(
+          each.name(), (name, all) -> all.remove(each) && all.isEmpty() ? null : all);
+    }
     for (Channel channel : deployment.channels()) {
       if (!registered.contains(channel)
           && deployments.stream().noneMatch(other -> other.channels().contains(channel))) {

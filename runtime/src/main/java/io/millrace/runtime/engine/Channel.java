@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Rejection;
 import io.millrace.api.Type;
-import io.millrace.runtime.mapping.CountedTime;
+import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.Kind;
 import io.millrace.runtime.program.StreamDefinition.Timing;
@@ -92,8 +92,8 @@ final class Channel {
     return Declarations.match(declared, definition);
   }
 
-  @Nullable CountedTime countedTime() {
-    return timeCell == null || ticksPerUnit == 0 ? null : new CountedTime(timeCell, ticksPerUnit);
+  Intake javaIntake() {
+    return new Intake(cells(), timeCell, ticksPerUnit);
   }
 
   boolean hasEventTime() {
@@ -262,6 +262,7 @@ final class Channel {
   }
 
   void restore(DataInput in) throws IOException {
+    readers.wakeAll();
     ledger.restore(in);
     if (timeline != null) {
       timeline.restore(in);

@@ -2,6 +2,7 @@ package io.millrace.runtime.engine;
 
 import io.millrace.api.Bindings;
 import io.millrace.api.Column;
+import io.millrace.api.ColumnBatch;
 import io.millrace.api.Deployment;
 import io.millrace.api.Ending;
 import io.millrace.api.Engine;
@@ -10,9 +11,11 @@ import io.millrace.api.EventTime;
 import io.millrace.api.Input;
 import io.millrace.api.Program;
 import io.millrace.api.Query;
+import io.millrace.api.RowWriter;
+import io.millrace.runtime.mapping.Appender;
+import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.mapping.JavaTypes;
 import io.millrace.runtime.mapping.ObjectReader;
-import io.millrace.runtime.mapping.RowReader;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
 import java.io.DataInputStream;
@@ -76,18 +79,37 @@ public final class LocalEngine implements Engine {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // T is ColumnBatch
   public <T> Input<T> input(String stream, Class<T> type) {
-    Channel channel = gate.call(() -> catalog.get(stream));
-    RowReader reader =
-        ObjectReader.of(type, channel.cells(), RelationStore.OP, channel.countedTime());
-    return new LocalInput<>(channel, reader, services);
+    Channel channel = channel(stream);
+    if (type == ColumnBatch.class) {
+      return (Input<T>) new BatchInput(channel, services);
+    }
+    Intake intake = channel.javaIntake();
+    return new LocalInput<>(
+        channel,
+        type == Object[].class
+            ? intake.arrayReader()
+            : ObjectReader.of(type, intake, RelationStore.OP),
+        services);
   }
 
   @Override
   public Input<Map<String, ?>> input(String stream) {
-    Channel channel = gate.call(() -> catalog.get(stream));
-    return new LocalInput<>(
-        channel, RowReader.ofMaps(channel.cells(), channel.countedTime()), services);
+    Channel channel = channel(stream);
+    return new LocalInput<>(channel, channel.javaIntake().mapReader(), services);
+  }
+
+  @Override
+  public RowWriter writer(String stream) {
+    Channel channel = channel(stream);
+    Input<Appender> input =
+        new LocalInput<>(channel, (source, into) -> ((Appender) source).copyTo(into), services);
+    return new Appender(channel.javaIntake(), channel.intake.newRow(), input::send);
+  }
+
+  private Channel channel(String stream) {
+    return gate.call(() -> catalog.get(stream));
   }
 
   @Override

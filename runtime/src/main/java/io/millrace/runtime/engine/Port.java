@@ -43,6 +43,14 @@ final class Port {
     return delivery != Delivery.UNORDERED;
   }
 
+  /** Whether the query can do without the rows that fail its guards, and without their times. */
+  boolean isGuarded() {
+    return index == 0
+        && !query.definition.guards().isEmpty()
+        && (delivery == Delivery.UNORDERED
+            || (delivery == Delivery.ORDERED && query.ports.size() == 1 && query.feeder() == null));
+  }
+
   boolean isDirect() {
     return reshape == null && delivery != Delivery.AHEAD && !query.merges();
   }

@@ -2,8 +2,9 @@ package io.millrace.runtime.engine;
 
 import io.millrace.runtime.program.QueryDefinition.Delivery;
 import io.millrace.runtime.row.Rows;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class Readers implements Reorder.Target {
   private record Link(Port port, @Nullable Link next) {}
 
-  private final List<Port> ports = new ArrayList<>();
+  /** Up to so many, queries get each row in the order in which they were deployed. */
+  private static final int MAX_UNINDEXED = 8;
+
+  private final Set<Port> ports = new LinkedHashSet<>();
+
+  /** Those that are in no index. */
+  private final Set<Port> listed = new LinkedHashSet<>();
+
+  private final PredicateIndex filters =
+      new PredicateIndex((port, time, rows, slot) -> port.push(time, 1, rows, slot));
+  private final Sleepers sleepers = new Sleepers();
+  private boolean hasFilters;
+  private boolean hasSleepers;
 
   /** Those that take rows in time order. */
   private @Nullable Link ordered;
@@ -33,20 +46,40 @@ final class Readers implements Reorder.Target {
 
   void add(Port port) {
     ports.add(port);
+    listed.add(port);
+    if (ports.size() > MAX_UNINDEXED) {
+      listed.removeIf(this::index);
+    }
     relink();
+  }
+
+  private boolean index(Port port) {
+    if (!port.isGuarded()) {
+      return false;
+    } else if (port.needsOrder()) {
+      sleepers.add(port);
+    } else {
+      filters.add(port);
+    }
+    return true;
   }
 
   void remove(Port port) {
     ports.remove(port);
+    listed.remove(port);
+    filters.remove(port);
+    sleepers.remove(port);
     relink();
   }
 
   /** The only reader, if there is just one and it takes each row as it is, with no merge. */
   @Nullable Port sole() {
-    return ports.size() == 1 && ports.get(0).isDirect() ? ports.get(0) : null;
+    return ports.size() == 1 ? listed.stream().filter(Port::isDirect).findAny().orElse(null) : null;
   }
 
   private void relink() {
+    hasFilters = !filters.isEmpty();
+    hasSleepers = !sleepers.isEmpty();
     ordered = link(port -> port.delivery == Delivery.ORDERED);
     unordered = link(port -> port.delivery == Delivery.UNORDERED);
     ahead = link(port -> port.delivery == Delivery.AHEAD);
@@ -55,9 +88,10 @@ final class Readers implements Reorder.Target {
   }
 
   private @Nullable Link link(Predicate<Port> belongs) {
+    List<Port> members = listed.stream().filter(belongs).toList();
     Link first = null;
-    for (int i = ports.size() - 1; i >= 0; i--) {
-      first = belongs.test(ports.get(i)) ? new Link(ports.get(i), first) : first;
+    for (int i = members.size() - 1; i >= 0; i--) {
+      first = new Link(members.get(i), first);
     }
     return first;
   }
@@ -67,11 +101,11 @@ final class Readers implements Reorder.Target {
   }
 
   boolean needOrder() {
-    return timed != null;
+    return timed != null || hasSleepers;
   }
 
   boolean takeRowsInOrder() {
-    return ordered != null;
+    return ordered != null || hasSleepers;
   }
 
   boolean takeRowsAhead() {
@@ -81,6 +115,9 @@ final class Readers implements Reorder.Target {
   void pushUnordered(long time, Rows rows, int slot) {
     for (Link link = unordered; link != null; link = link.next) {
       link.port.push(time, 1, rows, slot);
+    }
+    if (hasFilters) {
+      filters.push(time, rows, slot);
     }
   }
 
@@ -94,6 +131,9 @@ final class Readers implements Reorder.Target {
     for (Link link = ordered; link != null; link = link.next) {
       link.port.push(time, sign, rows, slot);
     }
+    if (hasSleepers) {
+      sleepers.push(time, rows, slot);
+    }
   }
 
   void pushAhead(long time, Rows rows, int slot) {
@@ -106,6 +146,14 @@ final class Readers implements Reorder.Target {
     for (Link link = timed; link != null; link = link.next) {
       link.port.query.advance(link.port, watermark);
     }
+    if (hasSleepers) {
+      sleepers.advance(watermark);
+    }
+  }
+
+  /** Makes every query hear of the next move of time. */
+  void wakeAll() {
+    sleepers.wakeAll();
   }
 
   /** Throws if a query has no room for another row that waits for its other inputs. */

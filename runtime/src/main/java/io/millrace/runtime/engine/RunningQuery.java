@@ -11,6 +11,7 @@ import io.millrace.api.Wait;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.Guard;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Rows;
@@ -31,6 +32,7 @@ final class RunningQuery implements Merge.Target {
   final Results results;
   final List<Port> ports = new ArrayList<>();
 
+  private final List<Object> parameters;
   private final Services services;
   private final Failures failures = new Failures(this::report);
   private final boolean hasEventTime;
@@ -53,6 +55,7 @@ final class RunningQuery implements Merge.Target {
       List<StreamDefinition> expected,
       Services services) {
     this.definition = definition;
+    this.parameters = parameters;
     this.services = services;
     Memory memory = services.newMemory();
     results = new Results(definition, services.gate(), memory);
@@ -156,6 +159,15 @@ final class RunningQuery implements Merge.Target {
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       fail(e);
     }
+  }
+
+  Object operand(Guard guard) {
+    return (guard.isParameter() ? parameters : definition.constants()).get(guard.operand());
+  }
+
+  /** Until time passes this, only a row can change its result. */
+  long deadline() {
+    return stage == null || finished ? Ticks.NEVER : stage.deadline();
   }
 
   boolean merges() {

@@ -102,7 +102,7 @@ final class Timeline implements Leaps.Target {
 
   /** Told when the readers change. */
   void chooseWay() {
-    plainUpTo = producers == null && !readers.takeRowsAhead() ? horizon : DAWN;
+    plainUpTo = producers == null && (lateness > 0 || !readers.takeRowsAhead()) ? horizon : DAWN;
     Port port = isStored ? null : readers.sole();
     RunningQuery query = port == null ? null : port.query;
     sole = port;
@@ -152,11 +152,14 @@ final class Timeline implements Leaps.Target {
       watermark = time;
       inOrder.accept(time, rows, slot);
     } else {
-      reorder.add(time, rows, slot);
+      if (isStored || readers.takeRowsInOrder()) {
+        reorder.add(time, rows, slot);
+      }
       if (time > greatest) {
         greatest = time;
         moveTo(Ticks.minus(time, lateness));
       }
+      readers.pushAhead(time, rows, slot);
     }
     return null;
   }
@@ -275,6 +278,7 @@ final class Timeline implements Leaps.Target {
     if (leaps != null) {
       leaps.giveUpAll();
     }
+    readers.wakeAll();
     moveTo(greatest);
   }
 

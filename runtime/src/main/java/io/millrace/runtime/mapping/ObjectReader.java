@@ -30,15 +30,13 @@ public final class ObjectReader {
    *
    * @param optional a column that the class may lack
    */
-  public static RowReader of(
-      Class<?> type, List<Cell> cells, String optional, @Nullable CountedTime time) {
+  public static RowReader of(Class<?> type, Intake intake, String optional) {
     List<MethodHandle> steps = new ArrayList<>();
-    for (Cell cell : cells) {
+    for (Cell cell : intake.cells()) {
       String name = cell.column().name();
       Properties.Getter getter = Properties.of(type).getter(name);
       if (getter != null) {
-        long ticksPerUnit = time != null && time.cell().equals(cell) ? time.ticksPerUnit() : 0;
-        steps.add(step(cell, getter.handle(), ticksPerUnit));
+        steps.add(step(cell, getter.handle(), intake.ticksPerUnit(cell)));
       } else if (!name.equals(optional)) {
         throw new IllegalArgumentException(type.getName() + " has nothing for column " + name);
       }

@@ -55,6 +55,7 @@ final class LastInstants {
   private void closeAll(List<Operator> running) {
     for (long next = firstDeadline(running); next != NEVER; next = firstDeadline(running)) {
       stage.now = next;
+      stage.rowTime = next;
       for (Operator operator : running) {
         operator.step(next);
       }

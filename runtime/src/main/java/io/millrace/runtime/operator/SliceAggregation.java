@@ -3,6 +3,8 @@ package io.millrace.runtime.operator;
 import static io.millrace.runtime.value.Ticks.NEVER;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.operator.Aggregation.Grouping;
+import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
@@ -55,6 +57,15 @@ public abstract class SliceAggregation extends StackedAggregation {
       }
       markOpen(group);
     }
+  }
+
+  /** Takes a group's accumulators for the whole of the slice that ends now, and resets them. */
+  final void take(Rows keys, Rows from, int slot) {
+    groups.probe.copy(0, keys, slot);
+    int group = groups.internProbe();
+    arrive(group);
+    assign(partials, group, from, slot);
+    reset(from, slot);
   }
 
   private void markOpen(int group) {

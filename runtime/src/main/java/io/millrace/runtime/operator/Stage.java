@@ -41,7 +41,9 @@ public abstract class Stage {
   /** The open instant. */
   public long now = Ticks.DAWN;
 
-  /** The time of the row in hand, which {@link #pushAhead} gives. */
+  /**
+   * The time of the row in hand, which {@link #pushAhead} gives; else that of a closing instant.
+   */
   public long rowTime;
 
   /** The greatest time that {@link #pushAhead} has been given. */
@@ -117,6 +119,7 @@ public abstract class Stage {
   private void closeBefore(long time) {
     while (deadline < time) {
       now = deadline;
+      rowTime = now;
       deadline = step(now);
       failures.close();
     }
@@ -126,6 +129,11 @@ public abstract class Stage {
   public final void end(long last, Ending ending) {
     new LastInstants(this, failures).run(Math.max(last, now), ending);
     deadline = NEVER;
+  }
+
+  /** Until time passes this, only a row can change anything. */
+  public final long deadline() {
+    return deadline;
   }
 
   public final long deadlinesLeft() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param detectsAbsence whether it can give a row because no row came
  * @param hasTimeWindow whether time alone can change its result
  * @param order the part of its ORDER BY that its columns show
+ * @param guards on its first input
  * @param fingerprints one for each stateful operator
  */
 public record QueryDefinition(
@@ -29,6 +30,7 @@ public record QueryDefinition(
     List<Ordering> order,
     List<Parameter> parameters,
     List<Object> constants,
+    List<Guard> guards,
     String stageClass,
     List<String> fingerprints,
     @Nullable Endpoint into) {
@@ -49,13 +51,14 @@ public record QueryDefinition(
         columns,
         isChangelog,
         inputs,
-        Delivery.ORDERED,
+        delivery == Delivery.UNORDERED ? Delivery.ORDERED : delivery,
         keepsRows,
         detectsAbsence,
         hasTimeWindow,
         order,
         parameters,
         constants,
+        guards,
         stageClass,
         fingerprints,
         into);

@@ -1,0 +1,55 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.ColumnBatch;
+import io.millrace.runtime.mapping.BatchReader;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.value.ValueException;
+import org.jspecify.annotations.Nullable;
+
+/** Copies column batches into a stream, with one pass through the gate for each. */
+final class BatchInput extends Entrance<ColumnBatch> {
+  private final BatchReader reader;
+
+  BatchInput(Channel channel, Services services) {
+    super(channel, services);
+    reader = newReader();
+  }
+
+  private BatchReader newReader() {
+    return new BatchReader(channel.javaIntake(), channel.intake.shape());
+  }
+
+  @Override
+  public void send(ColumnBatch batch) {
+    gate.run(() -> send(batch, gate.isNested() ? newReader() : reader));
+  }
+
+  private void send(ColumnBatch batch, BatchReader run) {
+    requireOpen();
+    channel.readers.requireRoom();
+    for (int from = 0; from < batch.size(); from += BatchReader.RUN) {
+      int count = Math.min(BatchReader.RUN, batch.size() - from);
+      run.read(batch, from, count);
+      for (int slot = 0; slot < count; slot++) {
+        requireOpen();
+        String fault = run.faults[slot] == null ? faultOf(run.rows, slot) : run.faults[slot];
+        if (fault != null) {
+          refuse(fault, BatchReader.describe(batch, from + slot));
+        } else if (gate.isNested()) {
+          offerLater(run.rows, slot);
+        } else {
+          offer(run.rows, slot);
+        }
+      }
+    }
+  }
+
+  private @Nullable String faultOf(Rows rows, int slot) {
+    try {
+      inspect(rows, slot);
+      return null;
+    } catch (ValueException e) {
+      return e.getMessage();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.millrace.runtime.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.state.KeyTable;
+import io.millrace.runtime.state.Memory;
+import io.millrace.runtime.value.Ticks;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spares a {@link GridAggregation} the ordering of its rows, where its aggregates need none. A row
+ * is added to its group's accumulators in the slice of its own time, at O(log open slices). When
+ * the watermark passes a slice, the aggregation takes its groups.
+ */
+public class Presummary extends Operator {
+  /** The groups of one span of time. */
+  public static final class Slice {
+    public final KeyTable groups;
+
+    /** Each group's accumulators, at its slot. */
+    public final Rows partials;
+
+    /** The least time that is known to be in it, and the greatest that is. */
+    private long from;
+
+    private long end;
+
+    private Slice(Aggregation.Shapes shapes, Memory memory) {
+      groups = new KeyTable(shapes.key(), memory);
+      partials = groups.slots().rows(shapes.partial());
+    }
+  }
+
+  private final Aggregation.Shapes shapes;
+  private final Grid grid;
+
+  /** By time. */
+  private final List<Slice> open = new ArrayList<>();
+
+  private final Deque<Slice> spares = new ArrayDeque<>();
+  private @Nullable Slice newest;
+  private @Nullable SliceAggregation target;
+
+  protected Presummary(Stage stage, Aggregation.Shapes shapes, Grid grid) {
+    super(stage);
+    this.shapes = shapes;
+    this.grid = grid;
+  }
+
+  public final void feed(SliceAggregation aggregation) {
+    target = aggregation;
+  }
+
+  /** The slice of a time that is not before the watermark. */
+  public final Slice at(long time) {
+    Slice last = newest;
+    return last != null && time >= last.from && time <= last.end ? last : search(time);
+  }
+
+  private Slice search(long time) {
+    int low = 0;
+    for (int high = open.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (open.get(middle).end < time) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < open.size() && open.get(low).from <= time
+        ? open.get(low)
+        : extendOrOpen(low, time);
+  }
+
+  private Slice extendOrOpen(int index, long time) {
+    long end = grid.sliceEnd(time);
+    if (index == open.size() || open.get(index).end != end) {
+      open.add(index, spares.isEmpty() ? new Slice(shapes, memory) : spares.pop());
+      newest = open.get(open.size() - 1);
+      wake(end);
+    }
+    Slice slice = open.get(index);
+    slice.from = time;
+    slice.end = end;
+    return slice;
+  }
+
+  @Override
+  protected final long close(long now) {
+    Slice slice = open.remove(0);
+    for (int group = 0; group < slice.groups.slots().limit(); group++) {
+      requireNonNull(target).take(slice.groups.keys, slice.partials, group);
+    }
+    slice.groups.clear();
+    spares.push(slice);
+    if (open.isEmpty()) {
+      newest = null;
+      return Ticks.NEVER;
+    }
+    return open.get(0).end;
+  }
+
+  @Override
+  protected final String describeDeadline() {
+    return ReportingWindow.ending(grid.enter(deadline()) + 1);
+  }
+
+  @Override
+  protected final void saveState(DataOutput out) throws IOException {
+    out.writeInt(open.size());
+    for (Slice slice : open) {
+      out.writeLong(slice.end);
+      out.writeInt(slice.groups.slots().limit());
+      for (int group = 0; group < slice.groups.slots().limit(); group++) {
+        slice.groups.writeKey(out, group);
+        slice.partials.write(out, group);
+      }
+    }
+  }
+
+  @Override
+  protected final void restoreState(DataInput in) throws IOException {
+    for (int left = in.readInt(); left > 0; left--) {
+      Slice slice = at(in.readLong());
+      slice.groups.restore(in, group -> slice.partials.read(in, group));
+    }
+  }
+}
