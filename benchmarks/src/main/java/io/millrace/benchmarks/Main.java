@@ -38,7 +38,7 @@ public final class Main implements Callable<Integer> {
           new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE),
           new Scaling("pattern", Workload.NO_MATCH_SMALL, Workload.NO_MATCH_LARGE));
 
-  @Parameters(paramLabel = "CASE", description = "W1 to W9 or LOOKUP; all by default.")
+  @Parameters(paramLabel = "CASE", description = "W1 to W10 or LOOKUP; all by default.")
   private List<Workload> cases = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
 
   @Option(

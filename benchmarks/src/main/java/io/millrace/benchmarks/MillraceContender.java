@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Millrace through its public API: a thread-confined engine, records in, a reused row out. */
 final class MillraceContender extends Embedded {
@@ -37,6 +38,8 @@ final class MillraceContender extends Embedded {
       """
       ISTREAM(SELECT t.account, o.qty, t.price + o.price AS prices
         FROM trades [RANGE %1$s] t JOIN orders [RANGE %1$s] o ON t.account = o.account)""";
+  private static final String RULE =
+      "SELECT symbol, qty, price FROM trades WHERE symbol = '%s' AND price > %s;\n";
   private static final String DEAREST =
       """
       RSTREAM(SELECT symbol, qty, price FROM trades [RANGE %s SLIDE 10 MILLISECONDS]
@@ -60,18 +63,18 @@ final class MillraceContender extends Embedded {
     trades = stream("trades");
     orders = stream("orders");
     Workload workload = market.workload();
+    Consumer<Row> fold = fold(workload, out);
     engine
-        .deploy(engine.compile(text(workload)))
+        .deploy(engine.compile(text(market)))
         .queries()
-        .get(0)
-        .subscribeToReusedRow(fold(workload, out));
+        .forEach(query -> query.subscribeToReusedRow(fold));
     if (workload == Workload.LOOKUP) {
       market.fees().forEach(engine.input("fees", Fee.class)::send);
     }
   }
 
-  private static String text(Workload workload) {
-    return switch (workload) {
+  private static String text(Market market) {
+    return switch (market.workload()) {
       case W1 -> "SELECT symbol, qty, price * qty AS amount FROM trades WHERE qty > 900";
       case W2 -> REPORTING.formatted("TUMBLE 1 SECOND");
       case W3 -> REPORTING.formatted("HOP 60 SECONDS EVERY 1 SECOND");
@@ -80,7 +83,14 @@ final class MillraceContender extends Embedded {
           """
           ISTREAM(SELECT symbol, AVG(price) AS mean
             FROM trades [PARTITION BY symbol ROWS 100] GROUP BY symbol)""";
-      case W6 -> JOIN.formatted("1 SECOND");
+      case W6 ->
+          """
+          SELECT t.account, o.qty, t.price + o.price AS prices
+          FROM trades t JOIN orders o WITHIN 1 SECOND ON t.account = o.account""";
+      case W10 ->
+          market.rules(Market.SYMBOLS).stream()
+              .map(rule -> RULE.formatted(rule.symbol(), rule.above()))
+              .collect(Collectors.joining());
       case W7 ->
           """
           SELECT * FROM trades MATCH_RECOGNIZE (
@@ -110,7 +120,7 @@ final class MillraceContender extends Embedded {
 
   private static Consumer<Row> fold(Workload workload, Checksum out) {
     return switch (workload) {
-      case W1, LOOKUP, TOP_SMALL, TOP_LARGE ->
+      case W1, W10, LOOKUP, TOP_SMALL, TOP_LARGE ->
           row -> out.add(symbol(row), row.getInt(1), row.getDouble(2));
       case W2, W3 ->
           row ->

@@ -22,6 +22,7 @@ public final class HandWritten {
       case W7 -> new VShapes(market, out);
       case W8 -> new TopTen(market, out);
       case W9 -> new AccountSessions(market, out);
+      case W10 -> new Thresholds(market, out);
       case LOOKUP -> new Lookup(market, out);
       default -> throw new IllegalArgumentException("not written by hand: " + market.workload());
     };

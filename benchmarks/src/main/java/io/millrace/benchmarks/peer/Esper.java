@@ -19,14 +19,16 @@ import io.millrace.benchmarks.workload.Market;
 import io.millrace.benchmarks.workload.Trade;
 import io.millrace.benchmarks.workload.Workload;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Esper with event senders, subscribers, external time, no locks and no ordering of dispatch. */
 public final class Esper extends Embedded {
   /** These cases need no clock, so Esper is spared the cost of moving it. */
   private static final Set<Workload> TIMELESS =
-      EnumSet.of(Workload.W1, Workload.W5, Workload.W7, Workload.LOOKUP);
+      EnumSet.of(Workload.W1, Workload.W5, Workload.W7, Workload.W10, Workload.LOOKUP);
 
   private static final String EACH_SECOND = "create context EachSecond start @now end after 1 sec;";
 
@@ -44,7 +46,11 @@ public final class Esper extends Embedded {
     runtime = EPRuntimeProvider.getDefaultRuntime(configuration);
     events = runtime.getEventService();
     events.advanceTime(now());
-    deploy(text(market.workload()), configuration).setSubscriber(new Subscriber(out));
+    List<EPStatement> statements = deploy(text(market), configuration);
+    Subscriber subscriber = new Subscriber(out);
+    statements
+        .subList(market.workload() == Workload.W10 ? 0 : statements.size() - 1, statements.size())
+        .forEach(statement -> statement.setSubscriber(subscriber));
     trades = events.getEventSender("Trades");
     orders = events.getEventSender("Orders");
     if (market.workload() == Workload.LOOKUP) {
@@ -52,8 +58,9 @@ public final class Esper extends Embedded {
     }
   }
 
-  /** The statements of a case, of which the last gives the results. */
-  private static String text(Workload workload) {
+  /** The statements of a case, of which the last gives the results; in W10, all do. */
+  private static String text(Market market) {
+    Workload workload = market.workload();
     return switch (workload) {
       case W1 -> "select symbol, qty, price * qty from Trades(qty > 900)";
       case W2 ->
@@ -96,6 +103,13 @@ public final class Esper extends Embedded {
               output snapshot when terminated order by volume desc limit 10""";
       case W9 ->
           "select account, countever(*) from Trades#time(2 sec) group by account having count(*) = 0";
+      case W10 ->
+          market.rules(Market.SYMBOLS).stream()
+              .map(
+                  rule ->
+                      "select symbol, qty, price from Trades(symbol = '%s' and price > %s);\n"
+                          .formatted(rule.symbol(), rule.above()))
+              .collect(Collectors.joining());
       case LOOKUP ->
           """
           create table Fees(account long primary key, rate double);
@@ -123,12 +137,11 @@ public final class Esper extends Embedded {
     return configuration;
   }
 
-  private EPStatement deploy(String text, Configuration configuration) {
+  private List<EPStatement> deploy(String text, Configuration configuration) {
     try {
       EPCompiled compiled =
           EPCompilerProvider.getCompiler().compile(text, new CompilerArguments(configuration));
-      EPStatement[] statements = runtime.getDeploymentService().deploy(compiled).getStatements();
-      return statements[statements.length - 1];
+      return List.of(runtime.getDeploymentService().deploy(compiled).getStatements());
     } catch (EPCompileException | EPDeployException e) {
       throw new IllegalStateException(e);
     }

@@ -114,6 +114,13 @@ public final class Market {
     return accounts[row];
   }
 
+  /** The first rule of each symbol passes about a quarter of its trades, and the others none. */
+  public List<Rule> rules(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Rule(names[i % SYMBOLS], 100 + i % 50 + i / SYMBOLS * 50))
+        .toList();
+  }
+
   /** A fee for every account. */
   public List<Fee> fees() {
     return Arrays.stream(allAccounts).mapToObj(a -> new Fee(a, (1 + a % 50) / 1_000.0)).toList();

@@ -20,6 +20,8 @@ public enum Workload {
   W8(Times.SHARED, 20),
   /** The number of trades in each session of an account, which a gap of two seconds ends. */
   W9(Times.SHARED, 20),
+  /** A thousand queries, each for one symbol above one price. */
+  W10(Times.SHARED, 20),
   /** Each trade with its account's fee, from a table. */
   LOOKUP(Times.SHARED, 20),
 
