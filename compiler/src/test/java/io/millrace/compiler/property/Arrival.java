@@ -21,7 +21,8 @@ record Arrival(Feed feed, Change change, Optional<Long> heartbeat, boolean resta
       fields.put(names.get(i), change.row().get(i));
     }
     if (feed.shape() != Source.Shape.TABLE) {
-      fields.put("ts", Instant.EPOCH.plusNanos(change.time()));
+      long skew = feed == Feed.SKEWED ? Feed.group(change) : 0;
+      fields.put("ts", Instant.EPOCH.plusNanos(change.time()).minusSeconds(skew));
     }
     if (feed.shape() == Source.Shape.RELATION) {
       fields.put("_op", change.isRetraction() ? "-" : "+");

@@ -12,16 +12,19 @@ final class Contents {
   record Held(long time, int position, List<@Nullable Object> row) {}
 
   private final Reading reading;
-  private final Window window;
+  private final Holding window;
+  private final List<Change> edges;
   private final List<Change> changes;
   private final long stop;
 
   /**
    * Takes the source's changes, in time order.
    *
+   * @param edges the rows of the other stream of an UNTIL STREAM
    * @param end where the clock stops; a sliding window still takes its next boundary
    */
-  Contents(Reading reading, List<Change> changes, long end) {
+  Contents(Reading reading, List<Change> changes, List<Change> edges, long end) {
+    this.edges = edges;
     this.reading = reading;
     this.changes = changes;
     window = reading.window();
@@ -35,11 +38,11 @@ final class Contents {
 
   /** Every instant at which the contents could change, and the slide boundaries between. */
   LongStream instants() {
-    return changes.stream()
-        .mapToLong(Change::time)
-        .filter(time -> time != Change.BEFORE_TIME)
-        .flatMap(window::instantsOf)
+    LongStream own = changes.stream()
+        .filter(change -> change.time() != Change.BEFORE_TIME)
+        .flatMapToLong(window::instantsOf)
         .filter(time -> time <= stop);
+    return LongStream.concat(own, edges.stream().mapToLong(Change::time));
   }
 
   /** Whether RSTREAM reports at an instant on account of this reading. */
@@ -54,12 +57,17 @@ final class Contents {
   List<Held> at(long now) {
     if (reading.source().shape().isStream()) {
       return window.held(changes, Math.min(now, stop)).stream()
+          .filter(i -> !isClipped(changes.get(i), now))
           .map(i -> new Held(changes.get(i).time(), i, changes.get(i).row()))
           .toList();
     }
     List<Held> held = new ArrayList<>();
     changes.stream().takeWhile(change -> change.time() <= now).forEach(c -> apply(c, held));
     return held;
+  }
+
+  private boolean isClipped(Change row, long now) {
+    return edges.stream().anyMatch(edge -> edge.time() <= now && reading.clip().orElseThrow().ends(row, edge));
   }
 
   private void apply(Change change, List<Held> held) {

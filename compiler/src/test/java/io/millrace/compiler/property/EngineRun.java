@@ -1,5 +1,7 @@
 package io.millrace.compiler.property;
 
+import java.util.Collections;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.Millrace;
@@ -31,6 +33,11 @@ final class EngineRun {
   final List<Rejection> rejections = new ArrayList<>();
   private final Map<Feed, Long> watermarks = new HashMap<>();
   private final List<String> faults = new ArrayList<>();
+  private final Map<Long, Long> producers = new HashMap<>();
+
+  /** The size of each query's output after each row. */
+  private final Map<String, List<Integer>> sizes = new HashMap<>();
+
   private Engine engine;
 
   /** Every instant before this one was final when the last call returned. */
@@ -46,11 +53,17 @@ final class EngineRun {
     EngineRun run = new EngineRun(scenario);
     for (Arrival arrival : scenario.arrivals()) {
       run.send(arrival);
+      run.outputs.forEach((query, output) -> run.sizes.computeIfAbsent(query, name -> new ArrayList<>()).add(output.size()));
     }
     run.engine.endInput(scenario.ending());
     run.engine.close();
     assertThat(run.faults).isEmpty();
     return run;
+  }
+
+  /** What a query had given when so many rows had been sent. */
+  List<Change> outputAfter(String query, int sent) {
+    return requireNonNull(outputs.get(query)).subList(0, requireNonNull(sizes.get(query)).get(sent - 1));
   }
 
   private Engine deploy() {
@@ -78,7 +91,7 @@ final class EngineRun {
         IntStream.range(0, row.columns().size()).mapToObj(row::get).toList();
     Change change =
         new Change(isAtEnd ? Change.BEFORE_TIME : row.timeNanos(), row.isRetraction(), values);
-    if (!isAtEnd && change.time() < finalBefore) {
+    if (!isAtEnd && !scenario.lags() && change.time() < finalBefore) {
       faults.add("held back after its instant was final: " + change);
     }
     return change;
@@ -88,7 +101,10 @@ final class EngineRun {
     Feed feed = arrival.feed();
     var input = engine.input(feed.name());
     input.send(arrival.fields());
-    if (feed.shape() != Source.Shape.TABLE) {
+    if (feed == Feed.SHARED) {
+      producers.merge(Feed.group(arrival.change()), arrival.change().time(), Math::max);
+      advance(feed, Collections.min(producers.values()) - scenario.lateness());
+    } else if (feed.shape() != Source.Shape.TABLE) {
       advance(feed, arrival.change().time() - (feed.shape().isStream() ? scenario.lateness() : 0));
     }
     if (arrival.heartbeat().isPresent()) {

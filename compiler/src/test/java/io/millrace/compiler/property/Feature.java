@@ -22,12 +22,20 @@ enum Feature {
   /** Aggregates with DISTINCT or FILTER. */
   SELECTIVE_AGGREGATES,
   UNNEST,
+  /** Reporting windows, lifetimes, WITHIN and EVALUATE EVERY. */
+  EVENT_TIME,
+  /** SHIFT, and a view's TIME BY. */
+  RETIMING,
   /** Divisions that can fail, which the database would make NULL. */
   FAILURES,
   /** ROW_NUMBER over peers that differ, which the database numbers in its own way. */
   TIES;
 
   static Set<Feature> sharedWithDatabase() {
+    return EnumSet.complementOf(EnumSet.of(MANY_SUBQUERIES, FAILURES, TIES, EVENT_TIME, RETIMING));
+  }
+
+  static Set<Feature> withEventTime() {
     return EnumSet.complementOf(EnumSet.of(MANY_SUBQUERIES, FAILURES, TIES));
   }
 }

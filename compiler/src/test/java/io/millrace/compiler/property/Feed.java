@@ -1,11 +1,17 @@
 package io.millrace.compiler.property;
 
+import io.millrace.runtime.row.Shape;
+import static java.util.Objects.requireNonNull;
 import java.util.List;
 
 /** The inputs that a random program may declare. */
 enum Feed implements Source {
   S(Shape.ARRIVING, "(ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE, g INT NOT NULL, n BIGINT)"),
   U(Shape.ARRIVING, "(ts TIMESTAMP, k VARCHAR, v BIGINT, x DOUBLE, g INT, n INT NOT NULL)"),
+  /** Its clock is {@code g} seconds slow, which its TIME BY puts right. */
+  SKEWED(Shape.ARRIVING, "(ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE, g INT, n INT)"),
+  /** Each {@code g} is a producer, and they lag each other by more than the lateness. */
+  SHARED(Shape.UNORDERED, "(ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE, g INT, n INT)"),
   RATES(Shape.RELATION, "(ts TIMESTAMP, k VARCHAR PRIMARY KEY, v INT, x DOUBLE)"),
   MARKS(Shape.RELATION, "(ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE)"),
   LABELS(Shape.TABLE, "(k VARCHAR PRIMARY KEY, v INT, x DOUBLE)"),
@@ -35,6 +41,11 @@ enum Feed implements Source {
         .subList(0, shape.isStream() ? 5 : 3);
   }
 
+  /** The value of {@code g} in a row of a stream. */
+  static long group(Change change) {
+    return (Long) requireNonNull(change.row().get(3));
+  }
+
   /** Whether {@code k} is a primary key. */
   boolean isKeyed() {
     return this == RATES || this == LABELS;
@@ -43,6 +54,11 @@ enum Feed implements Source {
   String statement(long lateness) {
     String time = shape == Shape.TABLE ? "" : " TIME BY ts";
     String late = shape.isStream() && lateness > 0 ? " LATENESS " + Window.duration(lateness) : "";
+    if (this == SKEWED) {
+      time += " + g * 1 SECOND";
+    } else if (this == SHARED) {
+      late = " LATENESS " + Window.duration(lateness) + " PER g";
+    }
     String keyword = shape.isStream() ? "STREAM" : shape.name();
     return "CREATE " + keyword + " " + name() + " " + declaration + time + late + ";";
   }

@@ -1,5 +1,8 @@
 package io.millrace.compiler.property;
 
+import java.util.LinkedHashSet;
+import java.util.stream.LongStream;
+import java.util.Set;
 import static java.util.Comparator.comparingLong;
 
 import io.millrace.api.Ending;
@@ -26,15 +29,92 @@ final class NaiveEvaluator implements AutoCloseable {
     this.scenario = scenario;
     end = scenario.ending() == Ending.DRAIN ? Long.MAX_VALUE : scenario.lastTime();
     database.run("PRAGMA case_sensitive_like = ON");
+    database.run("CREATE TABLE pane (window_start, window_end, key0, key1)");
   }
 
   /** The source's changes, in the order in which its readers see them. */
   List<Change> changes(Source source) throws SQLException {
     if (!known.containsKey(source.name())) {
-      known.put(
-          source.name(), source instanceof Definition query ? evaluate(query) : input(source));
+      known.put(source.name(), workOut(source));
     }
     return known.get(source.name());
+  }
+
+  private List<Change> workOut(Source source) throws SQLException {
+    if (source instanceof Retimed retimed) {
+      return changes(retimed.source()).stream().map(retimed::move).sorted(comparingLong(Change::time)).toList();
+    } else if (!(source instanceof Definition)) {
+      return input(source);
+    }
+    Definition query = (Definition) source;
+    List<Contents> readings = new ArrayList<>();
+    for (Reading reading : query.body().readings()) {
+      List<Change> edges = reading.clip().isPresent() ? changes(reading.clip().get().other()) : List.of();
+      readings.add(new Contents(reading, changes(reading.source()), edges, end));
+      String columns = String.join(", ", Term.names(reading.source().columns()));
+      database.run("CREATE TABLE " + reading.table() + " (instant, position, " + columns + ")");
+    }
+    List<Change> output = switch (query.operator()) {
+      case REPORT -> eachWindow(query, readings);
+      case BATCH -> batch(query, readings);
+      default -> eachInstant(query, readings);
+    };
+    Comparator<Change> byTime = comparingLong(Change::time);
+    boolean isSorted = query.shape() == Source.Shape.SORTED;
+    output.sort(isSorted ? byTime.thenComparing(Change::row, NaiveEvaluator::compareRows) : byTime);
+    return output;
+  }
+
+  private List<Change> eachWindow(Definition query, List<Contents> readings) throws SQLException {
+    Set<Reporting.Pane> panes = new LinkedHashSet<>();
+    for (Reading reading : query.body().readings()) {
+      if (reading.opensWindows()) {
+        panes.addAll(reading.reporting().orElseThrow().panes(changes(reading.source()), scenario.lastTime()));
+      }
+    }
+    List<Change> output = new ArrayList<>();
+    for (Reporting.Pane pane : panes) {
+      Object[] key = Arrays.copyOf(pane.key().toArray(), 2);
+      database.run("DELETE FROM pane");
+      database.run("INSERT INTO pane VALUES (?, ?, ?, ?)", pane.start(), pane.end(), key[0], key[1]);
+      for (Contents contents : readings) {
+        Reading reading = contents.reading();
+        load(reading, reading.reporting().isPresent()
+                ? reading.reporting().get().held(changes(reading.source()), pane)
+                : contents.at(pane.end() - 1));
+      }
+      database.run(query.body().plain()).forEach(row -> output.add(new Change(pane.end() - 1, false, row)));
+    }
+    return output;
+  }
+
+  private List<Change> batch(Definition query, List<Contents> readings) throws SQLException {
+    long stop = end;
+    for (Contents contents : readings) {
+      load(contents.reading(), contents.at(Long.MAX_VALUE));
+      stop = contents.instants().reduce(stop, Math::max);
+    }
+    List<Change> output = new ArrayList<>();
+    for (List<@Nullable Object> row : database.run(query.body().plain())) {
+      if (row.get(0) instanceof Long time && time <= stop) {
+        output.add(new Change(time, false, row.subList(1, row.size())));
+      }
+    }
+    return output;
+  }
+
+  /** The multiples of a period, from the first change to the last, or to the last input. */
+  private NavigableSet<Long> samples(long every, List<Contents> readings, Set<Long> instants) {
+    List<Long> changing = instants.stream()
+            .filter(now -> readings.stream().anyMatch(one -> !one.at(now).equals(one.at(now - 1))))
+            .toList();
+    NavigableSet<Long> samples = new TreeSet<>();
+    if (!changing.isEmpty()) {
+      long last = Math.max(scenario.lastTime(), changing.get(changing.size() - 1));
+      LongStream.iterate(Window.roundUp(changing.get(0), every), at -> at < last + every, at -> at + every)
+          .forEach(samples::add);
+    }
+    return samples;
   }
 
   private List<Change> input(Source feed) {
@@ -45,14 +125,12 @@ final class NaiveEvaluator implements AutoCloseable {
         .toList();
   }
 
-  private List<Change> evaluate(Definition query) throws SQLException {
+  private List<Change> eachInstant(Definition query, List<Contents> readings) throws SQLException {
     Map<Contents, List<Contents.Held>> held = new LinkedHashMap<>();
     NavigableSet<Long> instants = new TreeSet<>();
-    for (Reading reading : query.body().readings()) {
-      Contents contents = new Contents(reading, changes(reading.source()), end);
+    for (Contents contents : readings) {
+      Reading reading = contents.reading();
       contents.instants().forEach(instants::add);
-      String columns = String.join(", ", Term.names(reading.source().columns()));
-      database.run("CREATE TABLE " + reading.table() + " (instant, position, " + columns + ")");
       held.put(
           contents, reading.source().shape() == Source.Shape.TABLE ? contents.at(0) : List.of());
       load(reading, held.get(contents));
@@ -60,18 +138,16 @@ final class NaiveEvaluator implements AutoCloseable {
     List<Change> output = new ArrayList<>();
     List<List<@Nullable Object>> relation = List.of();
     boolean hasBegun = false;
-    for (long now : instants) {
+    boolean isSampled = query.every() > 0;
+    for (long now : isSampled ? samples(query.every(), readings, instants) : instants) {
       Map<Contents, List<Contents.Held>> earlier = Map.copyOf(held);
-      boolean triggered = advance(held, now);
-      hasBegun |= !held.equals(earlier);
+      boolean triggered = advance(held, now) || isSampled;
+      hasBegun |= isSampled || !held.equals(earlier);
       if (!hasBegun) {
         continue;
       }
       List<List<@Nullable Object>> before = relation;
       relation = database.run(query.body().plain());
-      if (query.shape() == Source.Shape.SORTED) {
-        relation.sort(NaiveEvaluator::compareRows);
-      }
       output.addAll(report(query.operator(), now, before, relation, triggered));
     }
     if (query.operator() == Definition.Operator.AT_END) {
@@ -118,7 +194,7 @@ final class NaiveEvaluator implements AutoCloseable {
         switch (operator) {
           case CHANGELOG, ISTREAM -> Change.minus(after, before);
           case DSTREAM -> lost;
-          case AT_END -> List.of();
+          case AT_END, REPORT, BATCH -> List.of();
           case RSTREAM -> triggered ? after : List.of();
         };
     List<Change> changes = new ArrayList<>();

@@ -130,6 +130,10 @@ final class RandomFrom {
     return choices.part(
         "item",
         () -> {
+          if (program.tries(Feature.EVENT_TIME, 3)) {
+            Source source = program.lifetimes.stream(depth);
+            return choices.oneIn(4) ? windowed(source) : program.lifetimes.windowed(source, source.name(), depth);
+          }
           if (depth > 0 && choices.oneIn(3)) {
             return program.tries(Feature.NESTING, 2)
                 ? nested(depth - 1)
@@ -154,7 +158,7 @@ final class RandomFrom {
     return read(source, Window.UNBOUNDED, source.name());
   }
 
-  From read(Source source, Window window, String cql) {
+  From read(Source source, Holding window, String cql) {
     return From.item(program.read(source, window).item(cql), program.name("t"), source.columns());
   }
 
@@ -181,7 +185,7 @@ final class RandomFrom {
       }
       return inner.shape().isStream()
           ? windowed(inner, text)
-          : From.item(Sql.of("(%s)", inner.body()), program.name("t"), inner.columns());
+          : inner.every() > 0 ? read(inner, Window.UNBOUNDED, text) : From.item(Sql.of("(%s)", inner.body()), program.name("t"), inner.columns());
     }
     Relation inner = program.relations.draw(depth);
     return From.item(Sql.of("(%s)", inner.sql()), program.name("t"), inner.columns());

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class RandomInput {
   private static final long SECOND = Window.SECOND;
 
+  /** Five seconds before 31 March 2024 in Berlin, which had 23 hours. */
+  private static final long BEFORE_A_SHORT_DAY = 1_711_839_595 * SECOND;
+
+  private static final int PRODUCERS = 3;
+
   /** Arrivals are sorted by {@code due}. */
   private record Sent(Feed feed, Change change, long due, int heartbeatLag, boolean restarts) {}
 
@@ -21,11 +26,13 @@ final class RandomInput {
   private final long lateness;
   private final long start;
   private final boolean restarts;
+  private final boolean spansDays;
 
-  RandomInput(Choices choices, long lateness) {
+  RandomInput(Choices choices, long lateness, boolean spansDays) {
+    this.spansDays = spansDays;
     this.choices = choices;
     this.lateness = lateness;
-    start = choices.of(0L, -9 * SECOND, 1_709_283_601 * SECOND);
+    start = choices.of(0L, -9 * SECOND, 1_709_283_601 * SECOND, BEFORE_A_SHORT_DAY);
     restarts = choices.oneIn(3);
   }
 
@@ -51,6 +58,9 @@ final class RandomInput {
             return new Sent(feed, change, Change.BEFORE_TIME, 0, false);
           }
           long delay = feed.shape().isStream() ? lateness * choices.below(3) / 2 : 0;
+          if (feed == Feed.SHARED) {
+            delay = before.size() <= PRODUCERS ? 0 : delay + Feed.group(change) * 11 * SECOND;
+          }
           int lag = choices.oneIn(6) ? choices.of(1, 2, 300_000_000) : 0;
           boolean restart = choices.oneIn(10) && restarts;
           return new Sent(feed, change, change.time() + delay + skew, lag, restart);
@@ -60,12 +70,15 @@ final class RandomInput {
   private Change change(Feed feed, List<Change> before) {
     long time = before.isEmpty() ? start : before.get(before.size() - 1).time();
     time += choices.of(0L, SECOND, 0L, SECOND, SECOND / 2, SECOND / 2, 2 * SECOND, gap());
+    // Every producer is known from the start, since a new one could find itself late.
+    boolean introduces = feed == Feed.SHARED && before.size() < PRODUCERS;
+    time = introduces ? start : time;
     List<@Nullable Object> row =
         Arrays.asList(
             feed.isKeyed() ? choices.of("a", "b", "c") : choices.of("a", "b", "ab", "c", "a", null),
             choices.of(0L, 1L, 2L, 3L, -1L, -3L, 1L, 7L, null),
             choices.of(0.0, 1.0, 0.25, 2.5, -1.5, 1.0, 100.75, null),
-            (long) choices.below(3),
+            (long) (introduces ? before.size() : choices.below(PRODUCERS)),
             (long) before.size());
     row = row.subList(0, feed.columns().size());
     if (feed.shape() != Source.Shape.RELATION) {
@@ -83,7 +96,8 @@ final class RandomInput {
   }
 
   private long gap() {
-    return choices.of(7 * SECOND, 1L, SECOND - 1, 4 * SECOND, 86_400 * SECOND);
+    long longest = spansDays ? choices.of(24, 23, 1) * 3_600 * SECOND : 20 * SECOND;
+    return choices.of(7 * SECOND, 1L, SECOND - 1, 4 * SECOND, longest, longest);
   }
 
   private static boolean holdsKey(List<Change> changes, Object key) {

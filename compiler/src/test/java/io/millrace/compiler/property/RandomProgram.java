@@ -22,9 +22,15 @@ final class RandomProgram {
   final RandomFrom from = new RandomFrom(this);
   final RandomRelations relations = new RandomRelations(this);
   final RandomSubqueries subqueries = new RandomSubqueries(this, false);
+  final RandomLifetimes lifetimes = new RandomLifetimes(this);
+  private final RandomReports reports = new RandomReports(this);
   private final RandomStreams streams = new RandomStreams(this);
 
+  /** Whether the input may have gaps of a day, which rules out a result for every second. */
+  final boolean spansDays;
+
   private final Set<Feature> features;
+  private final List<Source> declared = new ArrayList<>();
   private final Set<Feed> feeds = EnumSet.noneOf(Feed.class);
   private final List<Definition> named = new ArrayList<>();
   private final List<Definition> queries = new ArrayList<>();
@@ -33,11 +39,18 @@ final class RandomProgram {
   RandomProgram(Choices choices, Set<Feature> features) {
     this.choices = choices;
     this.features = features;
+    spansDays = !has(Feature.EVENT_TIME) || choices.oneIn(3);
     expressions = new RandomExpressions(choices, features.contains(Feature.FAILURES));
   }
 
   Definition drawQuery() {
     Definition query = declare(choices.oneIn(12) ? atEnd() : definition(DEPTH));
+    queries.add(query);
+    return query;
+  }
+
+  Definition drawReport(int depth) {
+    Definition query = declare(reports.draw(depth));
     queries.add(query);
     return query;
   }
@@ -65,6 +78,9 @@ final class RandomProgram {
     return choices.part(
         "definition",
         () -> {
+          if (tries(Feature.EVENT_TIME, 3)) {
+            return choices.oneIn(4) ? streams.within(depth) : reports.draw(depth);
+          }
           if (choices.oneIn(6)) {
             return streams.draw(depth);
           }
@@ -72,6 +88,9 @@ final class RandomProgram {
           Relation relation = looksUp ? relations.fromNow(depth) : relations.draw(depth);
           Definition.Operator operator =
               looksUp ? Definition.Operator.RSTREAM : choices.of(OPERATORS);
+          if (!spansDays && choices.oneIn(4)) {
+            return sampled(relation, operator);
+          }
           if (operator == Definition.Operator.CHANGELOG) {
             return define(relation.columns(), Source.Shape.RELATION, operator, relation.sql());
           }
@@ -84,6 +103,20 @@ final class RandomProgram {
               operator,
               Sql.spelled(operator + "(%s)", "%s", relation.sql()));
         });
+  }
+
+  private Definition sampled(Relation relation, Definition.Operator operator) {
+    long every = choices.of(2, 4, 6, 3, 10) * Window.SECOND / 2;
+    boolean isRelation = operator == Definition.Operator.CHANGELOG;
+    String sampled = "%s EVALUATE EVERY " + Window.duration(every);
+    String text = isRelation ? sampled : choices.oneIn(2) ? operator + "(" + sampled + ")" : sampled.formatted(operator + "(%s)");
+    return new Definition(
+        name("q"),
+        relation.columns(),
+        isRelation ? Source.Shape.RELATION : Source.Shape.UNORDERED,
+        operator,
+        Sql.spelled(text, "%s", relation.sql()),
+        every);
   }
 
   /** Which row stands for a value is left open, so only the columns of the value are read. */
@@ -102,10 +135,22 @@ final class RandomProgram {
 
   Definition define(
       List<Term> columns, Source.Shape shape, Definition.Operator operator, Sql body) {
-    return new Definition(name("q"), columns, shape, operator, body);
+    return new Definition(name("q"), columns, shape, operator, body, 0);
+  }
+
+  Retimed declare(Retimed stream) {
+    use(stream.source());
+    declared.add(stream);
+    return stream;
+  }
+
+  /** Whether a row can come after the watermarks of the inputs have passed its time. */
+  boolean lags() {
+    return declared.stream().anyMatch(source -> source instanceof Retimed stream && stream.shift() <= 0);
   }
 
   private Definition declare(Definition definition) {
+    declared.add(definition);
     named.add(definition);
     return definition;
   }
@@ -124,10 +169,14 @@ final class RandomProgram {
     return prefix + counters.merge(prefix, 1, Integer::sum);
   }
 
-  Reading read(Source source, Window window) {
+  void use(Source source) {
     if (source instanceof Feed feed) {
       feeds.add(feed);
     }
+  }
+
+  Reading read(Source source, Holding window) {
+    use(source);
     return new Reading(name("r"), source, window);
   }
 
@@ -140,12 +189,15 @@ final class RandomProgram {
   }
 
   String statements() {
-    return named.stream()
-        .map(
-            one ->
-                "CREATE %s %s AS %s;\n"
-                    .formatted(
-                        queries.contains(one) ? "QUERY" : "VIEW", one.name(), one.body().cql()))
-        .collect(joining());
+    StringBuilder text = new StringBuilder();
+    for (Source source : declared) {
+      if (source instanceof Definition one) {
+        String kind = queries.contains(one) ? "QUERY" : "VIEW";
+        text.append("CREATE %s %s AS %s;\n".formatted(kind, one.name(), one.body().cql()));
+      } else if (source instanceof Retimed view && view.column().isPresent()) {
+        text.append(view.statement());
+      }
+    }
+    return text.toString();
   }
 }

@@ -38,6 +38,26 @@ class RandomQueryTest {
     return Drawn.by(choices -> Scenario.draw(choices, Feature.sharedWithDatabase()));
   }
 
+  @Property(seed = "6")
+  void eventTimeAlone(@ForAll("eventTime") Scenario scenario) throws Exception {
+    check(scenario);
+  }
+
+  @Provide
+  Arbitrary<Scenario> eventTime() {
+    return Drawn.by(choices -> Scenario.draw(choices, EnumSet.of(Feature.EVENT_TIME, Feature.RETIMING)));
+  }
+
+  @Property(seed = "7", tries = 120)
+  void eventTimeInRelationalQueries(@ForAll("combined") Scenario scenario) throws Exception {
+    check(scenario);
+  }
+
+  @Provide
+  Arbitrary<Scenario> combined() {
+    return Drawn.by(choices -> Scenario.draw(choices, Feature.withEventTime()));
+  }
+
   @Property(seed = "5", tries = 50)
   void nestedSubqueries(@ForAll("nested") Scenario scenario) throws Exception {
     check(scenario);
@@ -92,7 +112,7 @@ class RandomQueryTest {
   }
 
   /** The evaluator's output is net, so an output that equals it is net too. */
-  private static void compare(String query, List<Change> expected, List<Change> output) {
+  static void compare(String query, List<Change> expected, List<Change> output) {
     List<Change> actual = output.stream().map(Change::withCanonicalValues).toList();
     List<Change> missing = Change.minus(expected, actual);
     List<Change> extra = Change.minus(actual, expected);

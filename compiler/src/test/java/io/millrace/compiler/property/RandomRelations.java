@@ -28,7 +28,7 @@ final class RandomRelations {
             return combines ? setOperation(depth - 1) : with(depth - 1);
           }
           if (choices.oneIn(15)) {
-            return choices.part("ends", this::ends);
+            return choices.part("ends", () -> ends(program.from.windowed(program.from.stream())));
           }
           Relation select = select(program.from.item(depth), depth, List.of());
           return program.tries(Feature.RANKING, 7) ? top(select) : select;
@@ -50,11 +50,21 @@ final class RandomRelations {
   private Relation select(From first, int depth, List<Kind> kinds) {
     Choices choices = program.choices;
     From from = choices.part("unnest", () -> program.from.unnest(program.from.joins(first, depth)));
-    Sql source = Sql.of(" FROM %s%s", from.sql(), where(from.scope(), depth));
+    return select(from, List.of(), List.of(), depth, kinds);
+  }
+
+  /**
+   * Takes a whole FROM clause, and conditions that the WHERE must have.
+   *
+   * @param constants what can be named without being grouped by
+   */
+  Relation select(From from, List<Sql> conditions, List<Term> constants, int depth, List<Kind> kinds) {
+    Choices choices = program.choices;
+    Sql source = Sql.of(" FROM %s%s", from.sql(), where(from.scope(), conditions, depth));
     if (choices.oneIn(2)) {
-      return choices.part("aggregation", () -> aggregation(source, from.scope(), kinds, depth));
+      return choices.part("aggregation", () -> aggregation(source, from.scope(), constants, kinds, depth));
     }
-    List<Term> outputs = new ArrayList<>(outputs(from.scope(), kinds));
+    List<Term> outputs = new ArrayList<>(outputs(Term.concat(from.scope(), constants), kinds));
     if (kinds.isEmpty() && depth > 0 && program.tries(Feature.SUBQUERIES, 8)) {
       outputs.add(program.subqueries.value(from.scope(), depth - 1));
     }
@@ -65,9 +75,9 @@ final class RandomRelations {
     return project(distinct, outputs, source, from.isJoin() && !distinct);
   }
 
-  private Sql where(List<Term> scope, int depth) {
+  private Sql where(List<Term> scope, List<Sql> given, int depth) {
     Choices choices = program.choices;
-    List<Sql> conditions = new ArrayList<>();
+    List<Sql> conditions = new ArrayList<>(given);
     choices
         .optional(3, () -> program.expressions.of(Kind.TRUTH, scope, 2))
         .ifPresent(conditions::add);
@@ -88,12 +98,12 @@ final class RandomRelations {
             .toList();
   }
 
-  private Relation aggregation(Sql source, List<Term> scope, List<Kind> kinds, int depth) {
+  private Relation aggregation(Sql source, List<Term> scope, List<Term> constants, List<Kind> kinds, int depth) {
     Choices choices = program.choices;
     List<Term> keys = choices.list(0, 2, () -> key(scope)).stream().distinct().toList();
     boolean selective = program.has(Feature.SELECTIVE_AGGREGATES);
     List<Term> calls = choices.list(1, 4, () -> program.expressions.aggregate(scope, selective));
-    List<Term> results = Term.concat(keys, calls);
+    List<Term> results = Term.concat(Term.concat(keys, calls), constants);
     List<Term> outputs = kinds.isEmpty() && !choices.oneIn(3) ? results : outputs(results, kinds);
     List<Sql> having = new ArrayList<>();
     choices
@@ -118,9 +128,8 @@ final class RandomRelations {
   }
 
   /** FIRST or LAST. For the database, each value is written after its row's position. */
-  private Relation ends() {
+  Relation ends(From from) {
     Choices choices = program.choices;
-    From from = program.from.windowed(program.from.stream());
     Term value = choices.of(from.scope());
     boolean isLast = choices.oneIn(2);
     Sql call =
@@ -135,7 +144,7 @@ final class RandomRelations {
     Sql rest =
         Sql.of(
             " FROM %s%s%s",
-            from.sql(), where(from.scope(), 0), Sql.clause("GROUP BY", "", Term.sql(keys)));
+            from.sql(), where(from.scope(), List.of(), 0), Sql.clause("GROUP BY", "", Term.sql(keys)));
     return project(false, Term.concat(keys, List.of(new Term(call, value.kind()))), rest, true);
   }
 
@@ -213,7 +222,7 @@ final class RandomRelations {
     return new Relation(sql, left.columns(), false);
   }
 
-  private Relation top(Relation select) {
+  Relation top(Relation select) {
     Choices choices = program.choices;
     List<Term> columns = select.columns();
     Sql partition = partition(columns);

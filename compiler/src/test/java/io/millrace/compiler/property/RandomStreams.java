@@ -52,8 +52,38 @@ final class RandomStreams {
         pairs.columns(), Source.Shape.SORTED, Definition.Operator.ISTREAM, pairs.sql());
   }
 
+  /** JOIN WITHIN. For the database, the distance in time is one more condition of the join. */
+  Definition within(int depth) {
+    Choices choices = program.choices;
+    From left = program.from.whole(program.lifetimes.stream(depth));
+    From right = program.from.whole(program.lifetimes.stream(depth));
+    long reach = Window.drawDuration(choices);
+    boolean isInclusive = choices.oneIn(3);
+    boolean isAfter = choices.oneIn(3);
+    long most = isInclusive ? reach : reach - 1;
+    String first = left.alias() + ".instant";
+    String second = right.alias() + ".instant";
+    Sql join =
+        Sql.spelled(
+            "%s %s JOIN %s WITHIN %5$s ON %4$s",
+            "%s %s JOIN %s ON %s AND %6$s",
+            left.sql(),
+            choices.of("INNER", "LEFT", "RIGHT", "FULL"),
+            right.sql(),
+            program.from.link(left.scope(), right.scope()),
+            (isInclusive ? "INCLUSIVE " : "") + Window.duration(reach) + (isAfter ? " AFTER" : ""),
+            "%s - %s BETWEEN %d AND %d".formatted(second, first, isAfter ? 0 : -most, most));
+    Relation pairs = filter(new From(join, Term.concat(left.scope(), right.scope()), true), List.of());
+    Sql timed =
+        Sql.spelled(
+            "%s",
+            "SELECT COALESCE(MAX(%2$s, %3$s), COALESCE(%2$s, %3$s) + %4$s), %5$s",
+            pairs.sql(), first, second, reach, pairs.sql().plain().substring("SELECT ".length()));
+    return program.define(pairs.columns(), Source.Shape.SORTED, Definition.Operator.BATCH, timed);
+  }
+
   private Sql timeOf(From item) {
-    boolean hasColumn = item.sql().readings().get(0).source() instanceof Feed;
+    boolean hasColumn = item.sql().readings().get(0).source() instanceof Feed feed && feed != Feed.SKEWED;
     String column = hasColumn && !program.choices.oneIn(3) ? "ts" : "ELEMENT_TIME";
     return Sql.spelled("%s.%s", "%s.instant", item.alias(), column);
   }

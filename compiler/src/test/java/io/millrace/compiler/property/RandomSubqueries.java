@@ -1,5 +1,7 @@
 package io.millrace.compiler.property;
 
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +11,17 @@ final class RandomSubqueries {
 
   private final boolean readsOnlyTables;
 
+  /** Draws items under the reporting window of the outer query. */
+  private final Optional<Supplier<From>> sameWindow;
+
+  RandomSubqueries(RandomProgram program, Supplier<From> sameWindow) {
+    this.program = program;
+    this.sameWindow = Optional.of(sameWindow);
+    readsOnlyTables = false;
+  }
+
   RandomSubqueries(RandomProgram program, boolean readsOnlyTables) {
+    sameWindow = Optional.empty();
     this.readsOnlyTables = readsOnlyTables;
     this.program = program;
   }
@@ -183,6 +195,9 @@ final class RandomSubqueries {
   }
 
   private From item(int depth) {
+    if (sameWindow.isPresent()) {
+      return sameWindow.get().get();
+    }
     return readsOnlyTables || program.tries(Feature.RELATIONS, 8)
         ? program.from.table()
         : program.from.item(depth);

@@ -1,5 +1,7 @@
 package io.millrace.compiler.property;
 
+import java.util.function.Function;
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.api.Ending;
@@ -10,6 +12,7 @@ import java.util.Set;
  * A program, its input, and how it is run.
  *
  * @param queries the definitions whose output is compared
+ * @param lags whether a stream is moved back in time, behind the watermarks of the inputs
  */
 record Scenario(
     String text,
@@ -18,11 +21,16 @@ record Scenario(
     long lateness,
     List<Arrival> arrivals,
     boolean rewrites,
-    Ending ending) {
+    Ending ending,
+    boolean lags) {
 
   static Scenario draw(Choices choices, Set<Feature> features) {
+    return draw(choices, features, RandomProgram::drawQuery);
+  }
+
+  static Scenario draw(Choices choices, Set<Feature> features, Function<RandomProgram, Definition> query) {
     RandomProgram program = new RandomProgram(choices, features);
-    choices.part("program", program::drawQuery);
+    choices.part("program", () -> query.apply(program));
     long lateness = choices.of(0L, 2 * Window.SECOND, 0L, 9 * Window.SECOND);
     Set<Feed> feeds = program.feeds();
     return new Scenario(
@@ -31,13 +39,27 @@ record Scenario(
         program.queries(),
         feeds,
         lateness,
-        choices.part("input", () -> new RandomInput(choices, lateness).draw(feeds)),
+        choices.part("input", () -> new RandomInput(choices, lateness, program.spansDays).draw(feeds)),
         !choices.oneIn(3),
-        choices.of(Ending.DRAIN, Ending.AT_LAST_ROW));
+        choices.of(Ending.DRAIN, Ending.AT_LAST_ROW), program.lags());
   }
 
   Scenario withRewrites(boolean areOn) {
-    return new Scenario(text, queries, feeds, lateness, arrivals, areOn, ending);
+    return new Scenario(text, queries, feeds, lateness, arrivals, areOn, ending, lags);
+  }
+
+  Scenario with(String statements) {
+    return new Scenario(text + statements, queries, feeds, lateness, arrivals, rewrites, ending, lags);
+  }
+
+  /** As if the input had ended after so many rows. */
+  Scenario upTo(int count, Ending end) {
+    return new Scenario(text, queries, feeds, lateness, arrivals.subList(0, count), rewrites, end, lags);
+  }
+
+  Scenario withoutHeartbeats() {
+    List<Arrival> rows = arrivals.stream().map(one -> new Arrival(one.feed(), one.change(), Optional.empty(), one.restarts())).toList();
+    return new Scenario(text, queries, feeds, lateness, rows, rewrites, ending, lags);
   }
 
   /** The greatest time of any row, or 0 if none has a time. */

@@ -3,7 +3,7 @@ package io.millrace.compiler.property;
 import java.util.List;
 
 /** What a FROM clause can name: an input, a view or a query. */
-sealed interface Source permits Feed, Definition {
+sealed interface Source permits Feed, Definition, Retimed {
   /** What a source gives, as far as its readers care. */
   enum Shape {
     /** A stream whose rows within an instant go by arrival. */

@@ -1,5 +1,6 @@
 package io.millrace.compiler.property;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -16,20 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param slide in ticks
  * @param step the SLIDE of a window of rows alone
  */
-record Window(List<Integer> keys, boolean isNow, long range, long slide, int rows, int step) {
+record Window(List<Integer> keys, boolean isNow, long range, long slide, int rows, int step) implements Holding {
   static final Window UNBOUNDED = new Window(List.of(), false, 0, 0, 0, 0);
   static final Window NOW = new Window(List.of(), true, 1, 0, 0, 0);
   static final long SECOND = 1_000_000_000;
 
   /** Draws a window, which counts rows only if their order within an instant is defined. */
   static Window draw(Choices choices, int columns, boolean ordered) {
-    List<Integer> keys =
-        choices
-            .optional(3, () -> choices.list(1, 2, () -> choices.below(columns)))
-            .orElse(List.of())
-            .stream()
-            .distinct()
-            .toList();
+    List<Integer> keys = drawKeys(choices, columns);
     int shape = choices.below(ordered ? 11 : 6);
     long range = drawDuration(choices);
     long slide = choices.of(SECOND, 2 * SECOND, 3 * SECOND, 5 * SECOND, SECOND * 3 / 2);
@@ -47,6 +42,14 @@ record Window(List<Integer> keys, boolean isNow, long range, long slide, int row
     };
   }
 
+  static List<Integer> drawKeys(Choices choices, int columns) {
+    return choices.optional(3, () -> choices.list(1, 2, () -> choices.below(columns))).orElse(List.of()).stream().distinct().toList();
+  }
+
+  static String partition(List<Integer> keys, List<String> columns) {
+    return keys.isEmpty() ? "" : keys.stream().map(columns::get).collect(joining(", ", "PARTITION BY ", " "));
+  }
+
   static long drawDuration(Choices choices) {
     return choices.of(SECOND, 2 * SECOND, 3 * SECOND, 6 * SECOND, SECOND * 5 / 2, 14 * SECOND, 1L);
   }
@@ -61,9 +64,6 @@ record Window(List<Integer> keys, boolean isNow, long range, long slide, int row
 
   String text(List<String> columns) {
     List<String> words = new ArrayList<>();
-    if (!keys.isEmpty()) {
-      words.add(keys.stream().map(columns::get).collect(joining(", ", "PARTITION BY ", "")));
-    }
     if (rows > 0) {
       words.add("ROWS " + rows + (step > 0 ? " SLIDE " + step : ""));
     }
@@ -76,29 +76,26 @@ record Window(List<Integer> keys, boolean isNow, long range, long slide, int row
     if (rows == 0 && range == 0) {
       words.add("RANGE UNBOUNDED");
     }
-    return "[" + String.join(" ", words) + "]";
+    return "[" + partition(keys, columns) + String.join(" ", words) + "]";
   }
 
-  /** Every instant at which a row of this time could enter, leave, or be held at a boundary. */
-  LongStream instantsOf(long time) {
+  @Override
+  public LongStream instantsOf(Change change) {
+    long time = change.time();
     return slide == 0
         ? LongStream.of(time, time + range)
         : LongStream.iterate(
             roundUp(time, slide), at -> at <= roundUp(time + range, slide), at -> at + slide);
   }
 
-  /** The positions in the stream of the rows that the window holds at an instant. */
-  List<Integer> held(List<Change> stream, long instant) {
+  @Override
+  public List<Integer> held(List<Change> stream, long instant) {
     long now = slide == 0 ? instant : instant - Math.floorMod(instant, slide);
-    Map<List<@Nullable Object>, List<Integer>> partitions = new HashMap<>();
-    for (int i = 0; i < stream.size(); i++) {
-      Change change = stream.get(i);
-      if (change.time() <= now && (range == 0 || change.time() > now - range)) {
-        List<@Nullable Object> key = keys.stream().map(change.row()::get).toList();
-        partitions.computeIfAbsent(key, absent -> new ArrayList<>()).add(i);
-      }
-    }
-    return partitions.values().stream().flatMap(all -> lastRows(all).stream()).sorted().toList();
+    Predicate<Integer> isInRange = row -> range == 0 || stream.get(row).time() > now - range;
+    return Holding.partitions(stream, keys, now).values().stream()
+        .flatMap(all -> lastRows(all.stream().filter(isInRange).toList()).stream())
+        .sorted()
+        .toList();
   }
 
   private List<Integer> lastRows(List<Integer> partition) {
