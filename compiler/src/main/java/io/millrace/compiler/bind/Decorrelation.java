@@ -2,10 +2,11 @@ package io.millrace.compiler.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.compiler.bind.OuterColumns.Keyed;
+import io.millrace.compiler.bind.OuterColumns.Pulled;
 import io.millrace.compiler.plan.Aggregate;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Expr;
-import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Form;
 import io.millrace.compiler.plan.Join;
@@ -14,7 +15,6 @@ import io.millrace.compiler.plan.Numbering;
 import io.millrace.compiler.plan.OuterRow;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
-import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Ranking;
 import io.millrace.compiler.plan.SetOperation;
 import io.millrace.compiler.plan.Sort;
@@ -23,59 +23,33 @@ import io.millrace.compiler.plan.Symbols;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Union;
 import io.millrace.compiler.plan.Unnest;
-import io.millrace.compiler.plan.Watch;
 import io.millrace.grammar.tree.From.Join.Kind;
 import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.TextException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Joins a subquery to its outer rows, so that it runs once for all of them.
  *
  * <p>Conditions on outer columns are pulled up into the join. An equality passes an aggregate by
- * becoming one of its keys. Where that fails, the subquery is first joined with the <i>domain</i>,
- * the distinct values of those outer columns, which then stand in for them (Neumann and Kemper,
- * "Unnesting Arbitrary Queries", 2015).
+ * becoming one of its keys. Where that fails, {@link OuterColumns} finds stand-ins for them.
  */
 final class Decorrelation {
-  /** For one outer row, the subquery is the rows of the plan that meet the conditions. */
-  private record Pulled(Plan plan, List<Expr> conditions) {
-    /** The columns of the plan that the conditions read. */
-    List<Symbol> reads() {
-      Set<Symbol> read = Form.and(conditions).symbols();
-      return plan.outputs().stream().filter(read::contains).toList();
-    }
-  }
-
-  /** A plan that has a column to stand in for each outer column. */
-  private record Keyed(Plan plan, Map<Symbol, Expr> standIns) {
-    Pulled as(Plan result) {
-      List<Expr> conditions = new ArrayList<>();
-      standIns.forEach(
-          (column, standIn) -> conditions.add(Form.test(Form.Op.SAME, column.ref(), standIn)));
-      return new Pulled(result, conditions);
-    }
-  }
-
   private final Symbols symbols;
   private final Plan outer;
   private final Plan subquery;
   private final Span span;
-  private final List<Symbol> correlated;
-  private final boolean isLookup;
+  private final OuterColumns columns;
 
   Decorrelation(Symbols symbols, Plan outer, Plan subquery, Span span) {
     this.symbols = symbols;
     this.outer = outer;
     this.subquery = subquery;
     this.span = span;
-    correlated = outer.outputs().stream().filter(Traits.freeSymbols(subquery)::contains).toList();
-    isLookup = Traits.grows(outer) && Traits.isStatic(subquery);
+    columns = new OuterColumns(symbols, outer, subquery);
   }
 
   /** The outer rows, each with whether a row of the subquery meets the condition. */
@@ -88,17 +62,17 @@ final class Decorrelation {
         List.of(),
         Form.and(List.of(Form.and(rows.conditions()), condition)),
         mark,
-        mode(isLookup));
+        mode(columns.isLookup));
   }
 
   /** The outer rows, each with the one row of a subquery that is an aggregate without keys. */
   Plan aggregated() {
-    return withAggregates(outer, (Aggregate) subquery, Map.of(), isLookup);
+    return withAggregates(outer, (Aggregate) subquery, Map.of(), columns.isLookup);
   }
 
   private Plan withAggregates(
       Plan left, Aggregate aggregate, Map<Symbol, Expr> standIns, boolean looksUp) {
-    Pulled rows = partitioned(pull(aggregate.input()));
+    Pulled rows = columns.partitioned(pull(aggregate.input()));
     Aggregate groups = new Aggregate(rows.plan(), rows.reads(), aggregate.calls());
     Expr condition = Form.and(rows.conditions()).substitute(standIns);
     return Aggregates.withGroups(
@@ -109,23 +83,11 @@ final class Decorrelation {
     return looksUp ? Join.Plain.LOOKUP : Join.Plain.RELATIONS;
   }
 
-  private boolean isCorrelated(Expr expr) {
-    return !Collections.disjoint(expr.symbols(), correlated);
-  }
-
-  private boolean isCorrelated(Plan plan) {
-    return plan.all().stream()
-        .anyMatch(
-            part ->
-                part instanceof OuterRow
-                    || part.expressions().stream().anyMatch(this::isCorrelated));
-  }
-
   private Pulled pull(Plan plan) {
-    if (!isCorrelated(plan)) {
+    if (!columns.isReadBy(plan)) {
       return new Pulled(plan, List.of());
     } else if (plan instanceof OuterRow) {
-      Keyed domain = domain();
+      Keyed domain = columns.domain();
       return domain.as(domain.plan());
     } else if (plan instanceof Filter filter) {
       return filtered(pull(filter.input()), filter.condition());
@@ -136,12 +98,12 @@ final class Decorrelation {
     } else if (plan instanceof Union || plan instanceof SetOperation) {
       return combined(plan);
     } else if (plan instanceof Distinct distinct) {
-      Pulled rows = partitioned(pull(distinct.input()));
+      Pulled rows = columns.partitioned(pull(distinct.input()));
       return new Pulled(
           new Distinct(Project.of(rows.plan(), Symbols.concat(plan.outputs(), rows.reads()))),
           rows.conditions());
     } else if (plan instanceof Ranking top) {
-      Pulled rows = partitioned(pull(top.input()));
+      Pulled rows = columns.partitioned(pull(top.input()));
       List<Symbol> partition = Symbols.concat(top.partition(), rows.reads());
       return new Pulled(
           new Ranking(
@@ -170,7 +132,7 @@ final class Decorrelation {
     List<Expr> kept = new ArrayList<>();
     for (Expr conjunct : Form.conjuncts(condition)) {
       boolean mayBeGuarded = conjunct.canFail() && !pulled.isEmpty();
-      (isCorrelated(conjunct) || mayBeGuarded ? pulled : kept).add(conjunct);
+      (columns.isReadBy(conjunct) || mayBeGuarded ? pulled : kept).add(conjunct);
     }
     return new Pulled(Filter.of(rows.plan(), kept), pulled);
   }
@@ -178,8 +140,8 @@ final class Decorrelation {
   private Pulled rowByRow(Plan.Unary plan) {
     Pulled rows = pull(plan.input());
     Plan own = plan;
-    if (plan.expressions().stream().anyMatch(this::isCorrelated)) {
-      Keyed keyed = keyed(rows);
+    if (plan.expressions().stream().anyMatch(columns::isReadBy)) {
+      Keyed keyed = columns.keyed(rows);
       rows = keyed.as(keyed.plan());
       own = plan.mapExpressions(expr -> expr.substitute(keyed.standIns()));
     }
@@ -193,10 +155,10 @@ final class Decorrelation {
 
   private Pulled aggregate(Aggregate aggregate) {
     if (aggregate.keys().isEmpty()) {
-      Keyed domain = domain();
+      Keyed domain = columns.domain();
       return domain.as(withAggregates(domain.plan(), aggregate, domain.standIns(), false));
     }
-    Pulled rows = partitioned(pull(aggregate.input()));
+    Pulled rows = columns.partitioned(pull(aggregate.input()));
     return new Pulled(
         new Aggregate(
             rows.plan(), Symbols.concat(aggregate.keys(), rows.reads()), aggregate.calls()),
@@ -219,10 +181,10 @@ final class Decorrelation {
           new Pulled(
               rejoin(join, left.plan(), right.plan(), Expr.Constant.TRUE), left.conditions()),
           condition);
-    } else if (!isCorrelated(condition)) {
+    } else if (!columns.isReadBy(condition)) {
       return new Pulled(rejoin(join, left.plan(), right.plan(), condition), left.conditions());
     }
-    Keyed keyed = keyed(left);
+    Keyed keyed = columns.keyed(left);
     return keyed.as(
         rejoin(join, keyed.plan(), right.plan(), condition.substitute(keyed.standIns())));
   }
@@ -266,12 +228,12 @@ final class Decorrelation {
   /** The branches of a set operator need the same stand-ins. */
   private Pulled combined(Plan plan) {
     Map<Symbol, Symbol> shared = new LinkedHashMap<>();
-    correlated.forEach(
+    columns.read.forEach(
         column -> shared.put(column, symbols.create(column.name(), column.type(), true)));
     Plan result =
         plan.mapInputs(
             branch -> {
-              Keyed keyed = keyed(pull(branch));
+              Keyed keyed = columns.keyed(pull(branch));
               Map<Symbol, Expr> assignments = Project.identity(plan.outputs());
               shared.forEach(
                   (column, standIn) ->
@@ -281,86 +243,5 @@ final class Decorrelation {
     Map<Symbol, Expr> standIns = new LinkedHashMap<>();
     shared.forEach((column, standIn) -> standIns.put(column, standIn.ref()));
     return new Keyed(result, standIns).as(result);
-  }
-
-  /** Makes each condition that reads the plan an equality with one of its columns. */
-  private Pulled partitioned(Pulled rows) {
-    List<Symbol> own = rows.plan().outputs();
-    Columns columns = new Columns(symbols, own);
-    List<Expr> conditions = new ArrayList<>();
-    for (Expr condition : rows.conditions()) {
-      int side = innerSide(condition, own);
-      if (side >= 0) {
-        List<Expr> operands = new ArrayList<>(condition.operands());
-        operands.set(side, columns.of(operands.get(side)).ref());
-        conditions.add(condition.withOperands(operands));
-      } else if (Collections.disjoint(condition.symbols(), own)) {
-        conditions.add(condition);
-      } else {
-        Keyed keyed = keyed(rows);
-        return keyed.as(keyed.plan());
-      }
-    }
-    return new Pulled(columns.addTo(rows.plan()), conditions);
-  }
-
-  /** Of an equality between the plan and the outer row, the operand of the plan; otherwise -1. */
-  private int innerSide(Expr condition, List<Symbol> own) {
-    if (Form.is(condition, Form.Op.EQUAL) || Form.is(condition, Form.Op.SAME)) {
-      for (int side = 0; side < 2; side++) {
-        if (!isCorrelated(condition.operands().get(side))
-            && Collections.disjoint(condition.operands().get(1 - side).symbols(), own)) {
-          return side;
-        }
-      }
-    }
-    return -1;
-  }
-
-  /** A column that equals an outer one can stand in for it, which saves the domain. */
-  private Keyed keyed(Pulled rows) {
-    List<Symbol> own = rows.plan().outputs();
-    Map<Symbol, Expr> equal = new LinkedHashMap<>();
-    for (Expr condition : rows.conditions()) {
-      int side = innerSide(condition, own);
-      if (side >= 0
-          && condition.operands().get(side) instanceof Expr.Ref inner
-          && own.contains(inner.symbol())
-          && condition.operands().get(1 - side) instanceof Expr.Ref column) {
-        equal.putIfAbsent(column.symbol(), inner);
-      }
-    }
-    if (equal.keySet().equals(Set.copyOf(correlated))) {
-      return new Keyed(
-          Filter.of(rows.plan(), Form.conjuncts(Form.and(rows.conditions()).substitute(equal))),
-          equal);
-    }
-    Keyed domain = domain();
-    Expr condition = Form.and(rows.conditions()).substitute(domain.standIns());
-    return new Keyed(
-        new Join(
-            domain.plan(),
-            rows.plan(),
-            Kind.INNER,
-            List.of(),
-            condition,
-            null,
-            Join.Plain.RELATIONS),
-        domain.standIns());
-  }
-
-  /** A lookup needs only the values of the present instant. */
-  private Keyed domain() {
-    Map<Symbol, Expr> standIns = new LinkedHashMap<>();
-    Map<Symbol, Expr> assignments = new LinkedHashMap<>();
-    for (Symbol column : correlated) {
-      Symbol standIn = symbols.create(column.name(), column.ref());
-      standIns.put(column, standIn.ref());
-      assignments.put(standIn, column.ref());
-    }
-    Plan values = new Project(Watch.removeAll(outer), assignments);
-    return new Keyed(
-        new Distinct(isLookup ? new RangeWindow(Windows.feed(values), Extent.NOW) : values),
-        standIns);
   }
 }
