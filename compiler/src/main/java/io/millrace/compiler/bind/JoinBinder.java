@@ -70,6 +70,11 @@ final class JoinBinder {
         new ExpressionBinder(
             context, new Scope(fields, outer), ExpressionBinder.Clause.plain("ON"));
     if (asOf != null) {
+      if (asOf instanceof Expression.Call call && call.name().text().equals("element_at")) {
+        throw new TextException(
+            asOf.span(),
+            "[...] after the time of FOR SYSTEM_TIME is read as a subscript; a relation needs no window, and that of a stream follows its alias, as in AS OF t.ts r [NOW]");
+      }
       checkLookup(left.plan(), right.plan(), binder.value(asOf), asOf.span());
     }
     if (!join.using().isEmpty()) {
