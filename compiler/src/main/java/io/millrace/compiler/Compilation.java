@@ -123,7 +123,7 @@ final class Compilation {
           new Derivation(
               bound.kind(),
               bound.stream().name(),
-              bound.kind() == Derivation.Kind.SHIFT
+              bound.kind() != Derivation.Kind.TIME
                   ? all.get(derivations.size()).inOrder()
                   : all.get(derivations.size()),
               bound.shift()));
