@@ -38,10 +38,11 @@ final class Contents {
 
   /** Every instant at which the contents could change, and the slide boundaries between. */
   LongStream instants() {
-    LongStream own = changes.stream()
-        .filter(change -> change.time() != Change.BEFORE_TIME)
-        .flatMapToLong(window::instantsOf)
-        .filter(time -> time <= stop);
+    LongStream own =
+        changes.stream()
+            .filter(change -> change.time() != Change.BEFORE_TIME)
+            .flatMapToLong(window::instantsOf)
+            .filter(time -> time <= stop);
     return LongStream.concat(own, edges.stream().mapToLong(Change::time));
   }
 
@@ -67,7 +68,8 @@ final class Contents {
   }
 
   private boolean isClipped(Change row, long now) {
-    return edges.stream().anyMatch(edge -> edge.time() <= now && reading.clip().orElseThrow().ends(row, edge));
+    return edges.stream()
+        .anyMatch(edge -> edge.time() <= now && reading.clip().orElseThrow().ends(row, edge));
   }
 
   private void apply(Change change, List<Held> held) {

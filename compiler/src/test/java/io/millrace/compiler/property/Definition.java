@@ -9,7 +9,8 @@ import java.util.List;
  * @param body the statement's text after AS, and the plain SQL of the relation behind its operator
  * @param every the period of its EVALUATE EVERY, or 0
  */
-record Definition(String name, List<Term> columns, Shape shape, Operator operator, Sql body, long every)
+record Definition(
+    String name, List<Term> columns, Shape shape, Operator operator, Sql body, long every)
     implements Source {
   /** How the relation of each instant becomes output. */
   enum Operator {

@@ -1,19 +1,19 @@
 package io.millrace.compiler.property;
 
-import java.util.EnumSet;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.Ending;
+import java.io.IOException;
 import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -54,7 +54,8 @@ class EarlyResultsTest {
       List<Change> all = evaluate(sofar);
       RandomQueryTest.compare(EARLY + " after " + sent, all, net(run.outputAfter(EARLY, sent)));
       List<Change> ended = all.stream().filter(row -> row.time() < sofar.lastTime()).toList();
-      RandomQueryTest.compare(ON_TIME + " after " + sent, ended, net(run.outputAfter(ON_TIME, sent)));
+      RandomQueryTest.compare(
+          ON_TIME + " after " + sent, ended, net(run.outputAfter(ON_TIME, sent)));
     }
   }
 
@@ -62,7 +63,8 @@ class EarlyResultsTest {
   @Provide
   Arbitrary<Scenario> reportOfInputs() {
     Set<Feature> features =
-        EnumSet.of(Feature.JOINS, Feature.SUBQUERIES, Feature.RANKING, Feature.SELECTIVE_AGGREGATES);
+        EnumSet.of(
+            Feature.JOINS, Feature.SUBQUERIES, Feature.RANKING, Feature.SELECTIVE_AGGREGATES);
     return Drawn.by(choices -> Scenario.draw(choices, features, p -> p.drawReport(0)))
         .filter(
             scenario ->
@@ -79,7 +81,8 @@ class EarlyResultsTest {
     checkRetractions(output, change -> new Change(0, false, change.row()));
     RandomQueryTest.compare(EARLY, evaluate(scenario), net(output));
     Definition query = query(scenario);
-    if (query.every() == 0 && query.body().readings().stream().allMatch(r -> r.source() == Feed.S)) {
+    if (query.every() == 0
+        && query.body().readings().stream().allMatch(r -> r.source() == Feed.S)) {
       for (int sent = 1; sent <= scenario.arrivals().size(); sent += STRIDE) {
         Scenario sofar = scenario.upTo(sent, Ending.AT_LAST_ROW);
         Predicate<Change> isDue = change -> change.time() <= sofar.lastTime();
@@ -123,16 +126,15 @@ class EarlyResultsTest {
   }
 
   private static List<Change> evaluate(Scenario scenario) throws SQLException {
-    try (NaiveEvaluator evaluator = new NaiveEvaluator(scenario)) {
-      return evaluator.changes(query(scenario));
-    }
+    return NaiveEvaluator.evaluate(scenario, query(scenario));
   }
 
   /** What is left when each + cancels a - of the same row and time. */
   private static List<Change> net(List<Change> output) {
     List<Change> changes = output.stream().map(Change::withCanonicalValues).toList();
     return Change.minus(
-        changes, changes.stream().map(c -> new Change(c.time(), !c.isRetraction(), c.row())).toList());
+        changes,
+        changes.stream().map(c -> new Change(c.time(), !c.isRetraction(), c.row())).toList());
   }
 
   private static void checkRetractions(List<Change> output, UnaryOperator<Change> identity) {

@@ -1,6 +1,5 @@
 package io.millrace.compiler.property;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,9 @@ final class EngineRun {
     EngineRun run = new EngineRun(scenario);
     for (Arrival arrival : scenario.arrivals()) {
       run.send(arrival);
-      run.outputs.forEach((query, output) -> run.sizes.computeIfAbsent(query, name -> new ArrayList<>()).add(output.size()));
+      run.outputs.forEach(
+          (query, output) ->
+              run.sizes.computeIfAbsent(query, name -> new ArrayList<>()).add(output.size()));
     }
     run.engine.endInput(scenario.ending());
     run.engine.close();
@@ -63,7 +65,8 @@ final class EngineRun {
 
   /** What a query had given when so many rows had been sent. */
   List<Change> outputAfter(String query, int sent) {
-    return requireNonNull(outputs.get(query)).subList(0, requireNonNull(sizes.get(query)).get(sent - 1));
+    return requireNonNull(outputs.get(query))
+        .subList(0, requireNonNull(sizes.get(query)).get(sent - 1));
   }
 
   private Engine deploy() {

@@ -1,7 +1,8 @@
 package io.millrace.compiler.property;
 
-import io.millrace.runtime.row.Shape;
 import static java.util.Objects.requireNonNull;
+
+import io.millrace.runtime.row.Shape;
 import java.util.List;
 
 /** The inputs that a random program may declare. */

@@ -3,9 +3,10 @@ package io.millrace.compiler.property;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+
 /** The definition of a window that turns a stream into a relation. */
 interface Holding {
   /** Every instant at which a row could enter, leave, or be held at a boundary. */

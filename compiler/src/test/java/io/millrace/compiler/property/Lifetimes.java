@@ -2,11 +2,12 @@ package io.millrace.compiler.property;
 
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+
 /** The windows in which a row's stay depends on its values, or on the rows around it. */
 final class Lifetimes {
   private Lifetimes() {}

@@ -1,8 +1,5 @@
 package io.millrace.compiler.property;
 
-import java.util.LinkedHashSet;
-import java.util.stream.LongStream;
-import java.util.Set;
 import static java.util.Comparator.comparingLong;
 
 import io.millrace.api.Ending;
@@ -12,10 +9,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a scenario's results by running each query anew, on SQLite, at every instant. */
@@ -23,17 +23,47 @@ final class NaiveEvaluator implements AutoCloseable {
   private final Database database = new Database("jdbc:sqlite::memory:");
   private final Map<String, List<Change>> known = new HashMap<>();
   private final Scenario scenario;
+  private final long present;
   private final long end;
 
-  NaiveEvaluator(Scenario scenario) throws SQLException {
+  /** The output of a query, whose clock the views that it reads share. */
+  static List<Change> evaluate(Scenario scenario, Source query) throws SQLException {
+    try (NaiveEvaluator evaluator = new NaiveEvaluator(scenario, query)) {
+      return evaluator.changes(query);
+    }
+  }
+
+  private NaiveEvaluator(Scenario scenario, Source query) throws SQLException {
     this.scenario = scenario;
-    end = scenario.ending() == Ending.DRAIN ? Long.MAX_VALUE : scenario.lastTime();
+    present = lastTimes(query).max().orElse(scenario.lastTime());
+    end = scenario.ending() == Ending.DRAIN ? Long.MAX_VALUE : present;
     database.run("PRAGMA case_sensitive_like = ON");
     database.run("CREATE TABLE pane (window_start, window_end, key0, key1)");
   }
 
+  /** Where the clock of each stream or relation behind a source stops. */
+  private LongStream lastTimes(Source source) throws SQLException {
+    if (source instanceof Retimed retimed) {
+      return retimed.column().isPresent()
+          ? changes(retimed).stream().mapToLong(Change::time)
+          : lastTimes(retimed.source()).map(time -> time + retimed.shift());
+    } else if (source instanceof Definition query) {
+      LongStream.Builder times = LongStream.builder();
+      for (Reading reading : query.body().readings()) {
+        lastTimes(reading.source()).forEach(times);
+        if (reading.clip().isPresent()) {
+          lastTimes(reading.clip().get().other()).forEach(times);
+        }
+      }
+      return times.build();
+    }
+    return source.shape() == Source.Shape.TABLE
+        ? LongStream.empty()
+        : LongStream.of(scenario.lastTime());
+  }
+
   /** The source's changes, in the order in which its readers see them. */
-  List<Change> changes(Source source) throws SQLException {
+  private List<Change> changes(Source source) throws SQLException {
     if (!known.containsKey(source.name())) {
       known.put(source.name(), workOut(source));
     }
@@ -42,23 +72,28 @@ final class NaiveEvaluator implements AutoCloseable {
 
   private List<Change> workOut(Source source) throws SQLException {
     if (source instanceof Retimed retimed) {
-      return changes(retimed.source()).stream().map(retimed::move).sorted(comparingLong(Change::time)).toList();
+      return evaluate(scenario, retimed.source()).stream()
+          .map(retimed::move)
+          .sorted(comparingLong(Change::time))
+          .toList();
     } else if (!(source instanceof Definition)) {
       return input(source);
     }
     Definition query = (Definition) source;
     List<Contents> readings = new ArrayList<>();
     for (Reading reading : query.body().readings()) {
-      List<Change> edges = reading.clip().isPresent() ? changes(reading.clip().get().other()) : List.of();
+      List<Change> edges =
+          reading.clip().isPresent() ? changes(reading.clip().get().other()) : List.of();
       readings.add(new Contents(reading, changes(reading.source()), edges, end));
       String columns = String.join(", ", Term.names(reading.source().columns()));
       database.run("CREATE TABLE " + reading.table() + " (instant, position, " + columns + ")");
     }
-    List<Change> output = switch (query.operator()) {
-      case REPORT -> eachWindow(query, readings);
-      case BATCH -> batch(query, readings);
-      default -> eachInstant(query, readings);
-    };
+    List<Change> output =
+        switch (query.operator()) {
+          case REPORT -> eachWindow(query, readings);
+          case BATCH -> batch(query, readings);
+          default -> eachInstant(query, readings);
+        };
     Comparator<Change> byTime = comparingLong(Change::time);
     boolean isSorted = query.shape() == Source.Shape.SORTED;
     output.sort(isSorted ? byTime.thenComparing(Change::row, NaiveEvaluator::compareRows) : byTime);
@@ -69,21 +104,26 @@ final class NaiveEvaluator implements AutoCloseable {
     Set<Reporting.Pane> panes = new LinkedHashSet<>();
     for (Reading reading : query.body().readings()) {
       if (reading.opensWindows()) {
-        panes.addAll(reading.reporting().orElseThrow().panes(changes(reading.source()), scenario.lastTime()));
+        panes.addAll(reading.reporting().orElseThrow().panes(changes(reading.source()), present));
       }
     }
     List<Change> output = new ArrayList<>();
     for (Reporting.Pane pane : panes) {
       Object[] key = Arrays.copyOf(pane.key().toArray(), 2);
       database.run("DELETE FROM pane");
-      database.run("INSERT INTO pane VALUES (?, ?, ?, ?)", pane.start(), pane.end(), key[0], key[1]);
+      database.run(
+          "INSERT INTO pane VALUES (?, ?, ?, ?)", pane.start(), pane.end(), key[0], key[1]);
       for (Contents contents : readings) {
         Reading reading = contents.reading();
-        load(reading, reading.reporting().isPresent()
+        load(
+            reading,
+            reading.reporting().isPresent()
                 ? reading.reporting().get().held(changes(reading.source()), pane)
                 : contents.at(pane.end() - 1));
       }
-      database.run(query.body().plain()).forEach(row -> output.add(new Change(pane.end() - 1, false, row)));
+      database
+          .run(query.body().plain())
+          .forEach(row -> output.add(new Change(pane.end() - 1, false, row)));
     }
     return output;
   }
@@ -105,13 +145,15 @@ final class NaiveEvaluator implements AutoCloseable {
 
   /** The multiples of a period, from the first change to the last, or to the last input. */
   private NavigableSet<Long> samples(long every, List<Contents> readings, Set<Long> instants) {
-    List<Long> changing = instants.stream()
+    List<Long> changing =
+        instants.stream()
             .filter(now -> readings.stream().anyMatch(one -> !one.at(now).equals(one.at(now - 1))))
             .toList();
     NavigableSet<Long> samples = new TreeSet<>();
     if (!changing.isEmpty()) {
-      long last = Math.max(scenario.lastTime(), changing.get(changing.size() - 1));
-      LongStream.iterate(Window.roundUp(changing.get(0), every), at -> at < last + every, at -> at + every)
+      long last = Math.max(present, changing.get(changing.size() - 1));
+      LongStream.iterate(
+              Window.roundUp(changing.get(0), every), at -> at < last + every, at -> at + every)
           .forEach(samples::add);
     }
     return samples;

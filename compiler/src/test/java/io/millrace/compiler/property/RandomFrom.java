@@ -132,7 +132,9 @@ final class RandomFrom {
         () -> {
           if (program.tries(Feature.EVENT_TIME, 3)) {
             Source source = program.lifetimes.stream(depth);
-            return choices.oneIn(4) ? windowed(source) : program.lifetimes.windowed(source, source.name(), depth);
+            return choices.oneIn(4)
+                ? windowed(source)
+                : program.lifetimes.windowed(source, source.name(), depth);
           }
           if (depth > 0 && choices.oneIn(3)) {
             return program.tries(Feature.NESTING, 2)
@@ -185,7 +187,9 @@ final class RandomFrom {
       }
       return inner.shape().isStream()
           ? windowed(inner, text)
-          : inner.every() > 0 ? read(inner, Window.UNBOUNDED, text) : From.item(Sql.of("(%s)", inner.body()), program.name("t"), inner.columns());
+          : inner.every() > 0
+              ? read(inner, Window.UNBOUNDED, text)
+              : From.item(Sql.of("(%s)", inner.body()), program.name("t"), inner.columns());
     }
     Relation inner = program.relations.draw(depth);
     return From.item(Sql.of("(%s)", inner.sql()), program.name("t"), inner.columns());

@@ -1,10 +1,11 @@
 package io.millrace.compiler.property;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
 /** Draws the windows of {@link Lifetimes}, and streams with a time of their own. */
 final class RandomLifetimes {
   private final RandomProgram program;
@@ -32,7 +33,8 @@ final class RandomLifetimes {
     Choices choices = program.choices;
     List<Integer> numbers = columns(source, Kind.INTEGER);
     if (numbers.isEmpty() || !choices.oneIn(2)) {
-      return program.declare(Retimed.shift(source, choices.of(1, -1) * Window.drawDuration(choices)));
+      return program.declare(
+          Retimed.shift(source, choices.of(1, -1) * Window.drawDuration(choices)));
     }
     return program.declare(
         new Retimed(program.name("v"), source, 0, OptionalInt.of(choices.of(numbers))));

@@ -1,7 +1,5 @@
 package io.millrace.compiler.property;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -109,7 +107,12 @@ final class RandomProgram {
     long every = choices.of(2, 4, 6, 3, 10) * Window.SECOND / 2;
     boolean isRelation = operator == Definition.Operator.CHANGELOG;
     String sampled = "%s EVALUATE EVERY " + Window.duration(every);
-    String text = isRelation ? sampled : choices.oneIn(2) ? operator + "(" + sampled + ")" : sampled.formatted(operator + "(%s)");
+    String text =
+        isRelation
+            ? sampled
+            : choices.oneIn(2)
+                ? operator + "(" + sampled + ")"
+                : sampled.formatted(operator + "(%s)");
     return new Definition(
         name("q"),
         relation.columns(),
@@ -146,7 +149,8 @@ final class RandomProgram {
 
   /** Whether a row can come after the watermarks of the inputs have passed its time. */
   boolean lags() {
-    return declared.stream().anyMatch(source -> source instanceof Retimed stream && stream.shift() <= 0);
+    return declared.stream()
+        .anyMatch(source -> source instanceof Retimed stream && stream.shift() <= 0);
   }
 
   private Definition declare(Definition definition) {

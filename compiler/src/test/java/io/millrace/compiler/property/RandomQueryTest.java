@@ -45,7 +45,8 @@ class RandomQueryTest {
 
   @Provide
   Arbitrary<Scenario> eventTime() {
-    return Drawn.by(choices -> Scenario.draw(choices, EnumSet.of(Feature.EVENT_TIME, Feature.RETIMING)));
+    return Drawn.by(
+        choices -> Scenario.draw(choices, EnumSet.of(Feature.EVENT_TIME, Feature.RETIMING)));
   }
 
   @Property(seed = "7", tries = 120)
@@ -99,15 +100,14 @@ class RandomQueryTest {
   static void check(Scenario scenario) throws IOException, SQLException {
     EngineRun run = EngineRun.play(scenario);
     assertThat(run.rejections).isEmpty();
-    try (NaiveEvaluator evaluator = new NaiveEvaluator(scenario)) {
-      for (Definition query : scenario.queries()) {
-        List<Change> output = run.outputs.get(query.name());
-        if (output.stream().anyMatch(Change::isRetraction)) {
-          checkChangelog(output);
-        }
 
-        compare(query.name(), evaluator.changes(query), output);
+    for (Definition query : scenario.queries()) {
+      List<Change> output = run.outputs.get(query.name());
+      if (output.stream().anyMatch(Change::isRetraction)) {
+        checkChangelog(output);
       }
+
+      compare(query.name(), NaiveEvaluator.evaluate(scenario, query), output);
     }
   }
 

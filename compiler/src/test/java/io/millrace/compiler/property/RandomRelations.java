@@ -58,11 +58,13 @@ final class RandomRelations {
    *
    * @param constants what can be named without being grouped by
    */
-  Relation select(From from, List<Sql> conditions, List<Term> constants, int depth, List<Kind> kinds) {
+  Relation select(
+      From from, List<Sql> conditions, List<Term> constants, int depth, List<Kind> kinds) {
     Choices choices = program.choices;
     Sql source = Sql.of(" FROM %s%s", from.sql(), where(from.scope(), conditions, depth));
     if (choices.oneIn(2)) {
-      return choices.part("aggregation", () -> aggregation(source, from.scope(), constants, kinds, depth));
+      return choices.part(
+          "aggregation", () -> aggregation(source, from.scope(), constants, kinds, depth));
     }
     List<Term> outputs = new ArrayList<>(outputs(Term.concat(from.scope(), constants), kinds));
     if (kinds.isEmpty() && depth > 0 && program.tries(Feature.SUBQUERIES, 8)) {
@@ -98,7 +100,8 @@ final class RandomRelations {
             .toList();
   }
 
-  private Relation aggregation(Sql source, List<Term> scope, List<Term> constants, List<Kind> kinds, int depth) {
+  private Relation aggregation(
+      Sql source, List<Term> scope, List<Term> constants, List<Kind> kinds, int depth) {
     Choices choices = program.choices;
     List<Term> keys = choices.list(0, 2, () -> key(scope)).stream().distinct().toList();
     boolean selective = program.has(Feature.SELECTIVE_AGGREGATES);
@@ -144,7 +147,9 @@ final class RandomRelations {
     Sql rest =
         Sql.of(
             " FROM %s%s%s",
-            from.sql(), where(from.scope(), List.of(), 0), Sql.clause("GROUP BY", "", Term.sql(keys)));
+            from.sql(),
+            where(from.scope(), List.of(), 0),
+            Sql.clause("GROUP BY", "", Term.sql(keys)));
     return project(false, Term.concat(keys, List.of(new Term(call, value.kind()))), rest, true);
   }
 

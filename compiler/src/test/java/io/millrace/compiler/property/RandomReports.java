@@ -1,9 +1,9 @@
 package io.millrace.compiler.property;
 
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import java.time.temporal.ChronoUnit;
 
 /** Draws queries over TUMBLE, HOP and SESSION. */
 final class RandomReports {
@@ -57,7 +57,8 @@ final class RandomReports {
     if (choices.oneIn(8)) {
       conditions.add(program.expressions.of(Kind.TRUTH, Term.concat(BOUNDS, from.scope()), 1));
     }
-    boolean hasOrder = !from.isJoin() && from.scope().equals(scope) && source.shape() != Source.Shape.UNORDERED;
+    boolean hasOrder =
+        !from.isJoin() && from.scope().equals(scope) && source.shape() != Source.Shape.UNORDERED;
     Relation select =
         hasOrder && choices.oneIn(6)
             ? program.relations.ends(from)

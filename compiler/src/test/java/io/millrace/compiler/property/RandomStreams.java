@@ -73,17 +73,23 @@ final class RandomStreams {
             program.from.link(left.scope(), right.scope()),
             (isInclusive ? "INCLUSIVE " : "") + Window.duration(reach) + (isAfter ? " AFTER" : ""),
             "%s - %s BETWEEN %d AND %d".formatted(second, first, isAfter ? 0 : -most, most));
-    Relation pairs = filter(new From(join, Term.concat(left.scope(), right.scope()), true), List.of());
+    Relation pairs =
+        filter(new From(join, Term.concat(left.scope(), right.scope()), true), List.of());
     Sql timed =
         Sql.spelled(
             "%s",
             "SELECT COALESCE(MAX(%2$s, %3$s), COALESCE(%2$s, %3$s) + %4$s), %5$s",
-            pairs.sql(), first, second, reach, pairs.sql().plain().substring("SELECT ".length()));
+            pairs.sql(),
+            first,
+            second,
+            reach,
+            pairs.sql().plain().substring("SELECT ".length()));
     return program.define(pairs.columns(), Source.Shape.SORTED, Definition.Operator.BATCH, timed);
   }
 
   private Sql timeOf(From item) {
-    boolean hasColumn = item.sql().readings().get(0).source() instanceof Feed feed && feed != Feed.SKEWED;
+    boolean hasColumn =
+        item.sql().readings().get(0).source() instanceof Feed feed && feed != Feed.SKEWED;
     String column = hasColumn && !program.choices.oneIn(3) ? "ts" : "ELEMENT_TIME";
     return Sql.spelled("%s.%s", "%s.instant", item.alias(), column);
   }

@@ -1,9 +1,9 @@
 package io.millrace.compiler.property;
 
-import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Draws subqueries in expressions, most of them correlated. */
 final class RandomSubqueries {

@@ -2,6 +2,7 @@ package io.millrace.compiler.property;
 
 import java.util.List;
 import java.util.Optional;
+
 /**
  * One place where a query reads a source.
  *

@@ -1,16 +1,17 @@
 package io.millrace.compiler.property;
 
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.time.LocalDateTime;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.time.ZoneId;
-import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A TUMBLE, a HOP or a SESSION, and its definition.
@@ -54,7 +55,7 @@ record Reporting(List<Integer> keys, Cut cut, boolean includesEmpty) {
       }
       LocalDate first = unit == ChronoUnit.WEEKS ? LocalDate.of(1969, 12, 29) : LocalDate.EPOCH;
       LocalDateTime local = first.plus(units, unit).atStartOfDay().plusNanos(offset);
-      return local.atZone(ZoneId.of(zone)).toEpochSecond() * Window.SECOND + local.getNano();
+      return Instant.EPOCH.until(local.atZone(ZoneId.of(zone)), ChronoUnit.NANOS);
     }
 
     /** The windows that hold any time from the first to the last. */
@@ -69,7 +70,8 @@ record Reporting(List<Integer> keys, Cut cut, boolean includesEmpty) {
 
   String text(List<String> columns) {
     return "[%s%s%s]"
-        .formatted(Window.partition(keys, columns), cut.text(), includesEmpty ? " INCLUDE EMPTY" : "");
+        .formatted(
+            Window.partition(keys, columns), cut.text(), includesEmpty ? " INCLUDE EMPTY" : "");
   }
 
   /** The windows that the SELECT is run for, where the clock stops at {@code present}. */

@@ -1,8 +1,9 @@
 package io.millrace.compiler.property;
 
+import io.millrace.runtime.row.Shape;
 import java.util.List;
 import java.util.OptionalInt;
-import io.millrace.runtime.row.Shape;
+
 /**
  * A SHIFT of a stream, or a view of it with a new TIME BY.
  *

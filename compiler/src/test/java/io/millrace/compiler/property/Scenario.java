@@ -1,12 +1,12 @@
 package io.millrace.compiler.property;
 
-import java.util.function.Function;
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.api.Ending;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A program, its input, and how it is run.
@@ -28,7 +28,8 @@ record Scenario(
     return draw(choices, features, RandomProgram::drawQuery);
   }
 
-  static Scenario draw(Choices choices, Set<Feature> features, Function<RandomProgram, Definition> query) {
+  static Scenario draw(
+      Choices choices, Set<Feature> features, Function<RandomProgram, Definition> query) {
     RandomProgram program = new RandomProgram(choices, features);
     choices.part("program", () -> query.apply(program));
     long lateness = choices.of(0L, 2 * Window.SECOND, 0L, 9 * Window.SECOND);
@@ -39,9 +40,11 @@ record Scenario(
         program.queries(),
         feeds,
         lateness,
-        choices.part("input", () -> new RandomInput(choices, lateness, program.spansDays).draw(feeds)),
+        choices.part(
+            "input", () -> new RandomInput(choices, lateness, program.spansDays).draw(feeds)),
         !choices.oneIn(3),
-        choices.of(Ending.DRAIN, Ending.AT_LAST_ROW), program.lags());
+        choices.of(Ending.DRAIN, Ending.AT_LAST_ROW),
+        program.lags());
   }
 
   Scenario withRewrites(boolean areOn) {
@@ -49,16 +52,21 @@ record Scenario(
   }
 
   Scenario with(String statements) {
-    return new Scenario(text + statements, queries, feeds, lateness, arrivals, rewrites, ending, lags);
+    return new Scenario(
+        text + statements, queries, feeds, lateness, arrivals, rewrites, ending, lags);
   }
 
   /** As if the input had ended after so many rows. */
   Scenario upTo(int count, Ending end) {
-    return new Scenario(text, queries, feeds, lateness, arrivals.subList(0, count), rewrites, end, lags);
+    return new Scenario(
+        text, queries, feeds, lateness, arrivals.subList(0, count), rewrites, end, lags);
   }
 
   Scenario withoutHeartbeats() {
-    List<Arrival> rows = arrivals.stream().map(one -> new Arrival(one.feed(), one.change(), Optional.empty(), one.restarts())).toList();
+    List<Arrival> rows =
+        arrivals.stream()
+            .map(one -> new Arrival(one.feed(), one.change(), Optional.empty(), one.restarts()))
+            .toList();
     return new Scenario(text, queries, feeds, lateness, rows, rewrites, ending, lags);
   }
 

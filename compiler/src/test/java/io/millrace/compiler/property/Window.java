@@ -1,14 +1,11 @@
 package io.millrace.compiler.property;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A window, and its definition. A size of 0 is a size that was not given.
@@ -17,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param slide in ticks
  * @param step the SLIDE of a window of rows alone
  */
-record Window(List<Integer> keys, boolean isNow, long range, long slide, int rows, int step) implements Holding {
+record Window(List<Integer> keys, boolean isNow, long range, long slide, int rows, int step)
+    implements Holding {
   static final Window UNBOUNDED = new Window(List.of(), false, 0, 0, 0, 0);
   static final Window NOW = new Window(List.of(), true, 1, 0, 0, 0);
   static final long SECOND = 1_000_000_000;
@@ -43,11 +41,18 @@ record Window(List<Integer> keys, boolean isNow, long range, long slide, int row
   }
 
   static List<Integer> drawKeys(Choices choices, int columns) {
-    return choices.optional(3, () -> choices.list(1, 2, () -> choices.below(columns))).orElse(List.of()).stream().distinct().toList();
+    return choices
+        .optional(3, () -> choices.list(1, 2, () -> choices.below(columns)))
+        .orElse(List.of())
+        .stream()
+        .distinct()
+        .toList();
   }
 
   static String partition(List<Integer> keys, List<String> columns) {
-    return keys.isEmpty() ? "" : keys.stream().map(columns::get).collect(joining(", ", "PARTITION BY ", " "));
+    return keys.isEmpty()
+        ? ""
+        : keys.stream().map(columns::get).collect(joining(", ", "PARTITION BY ", " "));
   }
 
   static long drawDuration(Choices choices) {
