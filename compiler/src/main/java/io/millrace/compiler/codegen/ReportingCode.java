@@ -42,7 +42,7 @@ final class ReportingCode {
                 emitter(
                     rows,
                     Traits.grows(window),
-                    Origin.STORED,
+                    Origin.REPEATED,
                     (code, row) ->
                         next.accept(
                             code, row.plus(bounds(code, operator, window.start(), window.end())))));

@@ -13,6 +13,7 @@ import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Relay;
+import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Throttle;
@@ -39,13 +40,23 @@ final class WindowCode {
     Variable operator = stage.declare(io.millrace.runtime.operator.RangeWindow.class);
     RowCode rows = RowCode.of(window.outputs());
     stage.produce(window.input(), admitted(operator, window.extent(), enqueue(operator, rows)));
+    Origin origin = repeatsRows(window) ? Origin.REPEATED : Origin.DERIVED;
     stage.make(
         operator,
         window,
-        Map.of("emit", emitter(rows, false, Origin.DERIVED, next)),
+        Map.of("emit", emitter(rows, false, origin, next)),
         lifetime(window.extent()),
         rows.shape());
     connectRelay(operator, window);
+  }
+
+  /** Whether it passes each row of a reporting window straight on. */
+  private static boolean repeatsRows(RangeWindow window) {
+    Plan input = window.input();
+    while (input instanceof Filter || input instanceof Project) {
+      input = input.inputs().get(0);
+    }
+    return window.extent().equals(Extent.REPORTED) && input instanceof Reporting;
   }
 
   private static Tuple.Consumer enqueue(Term operator, RowCode rows) {

@@ -33,7 +33,7 @@ public abstract class EveryWindow extends ReportingWindow {
       count = Math.max(count, key + 1);
       firstTimes.set(key, time);
       next = Math.min(next, grid.first(time));
-      wake(grid.end(next) - 1);
+      wake(grid.boundary(next));
     }
   }
 
@@ -45,12 +45,12 @@ public abstract class EveryWindow extends ReportingWindow {
       return Ticks.NEVER;
     }
     for (int key = 0; key < count; key++) {
-      if (firstTimes.get(key) < end) {
+      if (firstTimes.get(key) < end && start < end) {
         emit(keys.keys, key, 1);
       }
     }
     next = grid.first(end);
-    return grid.end(next) - 1;
+    return grid.boundary(next);
   }
 
   @Override

@@ -24,7 +24,9 @@ public final class Failures {
     /** It holds that row, if one is in hand. */
     DERIVED,
     /** It was stored earlier. */
-    STORED
+    STORED,
+    /** It was stored by a reporting window, which may give it many times. */
+    REPEATED
   }
 
   /**
@@ -39,7 +41,11 @@ public final class Failures {
 
   private record Key(String detail, int row) {}
 
-  private record Fresh(Key key, Origin origin, int sign) {}
+  private record Fresh(Key key, Origin origin, int sign) {
+    boolean isRepeated() {
+      return origin == Origin.REPEATED;
+    }
+  }
 
   private final Consumer<Failure> reporter;
   private final List<Fresh> fresh = new ArrayList<>();
@@ -54,7 +60,29 @@ public final class Failures {
   void add(long time, String detail, Origin origin, int sign, int row) {
     now = time;
     any = true;
-    fresh.add(new Fresh(new Key(detail, row), origin, sign));
+    if (origin != Origin.REPEATED || sign > 0) {
+      fresh.add(new Fresh(new Key(detail, row), origin, sign));
+    }
+  }
+
+  /** A place in the sequence of fresh failures. */
+  int mark() {
+    return fresh.size();
+  }
+
+  /**
+   * Withdraws a repeated row's failures since the mark, if they are those that it had last time.
+   * Takes and returns the hash of a row's last failures, which is 0 if it has had none.
+   */
+  int withdrawRepeats(int mark, int known) {
+    List<Fresh> since = fresh.subList(mark, fresh.size());
+    List<String> details =
+        since.stream().filter(Fresh::isRepeated).map(one -> one.key().detail()).toList();
+    int hash = details.hashCode() | 1;
+    if (hash == known) {
+      since.removeIf(Fresh::isRepeated);
+    }
+    return details.isEmpty() ? known : hash;
   }
 
   /** Whether {@link #blame} is to be called for the input row in hand. */
@@ -65,8 +93,8 @@ public final class Failures {
   /** Names the input row behind the failures since the last call. */
   public void blame(@Nullable Place input) {
     for (Fresh next : fresh) {
-      Failure failure =
-          new Failure(now, next.key().detail(), next.origin() == Origin.STORED ? null : input);
+      boolean isStored = next.origin() == Origin.STORED || next.isRepeated();
+      Failure failure = new Failure(now, next.key().detail(), isStored ? null : input);
       if (next.origin() == Origin.ARRIVAL) {
         reporter.accept(failure);
       } else if (next.sign() > 0) {

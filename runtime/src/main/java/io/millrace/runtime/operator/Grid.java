@@ -1,13 +1,17 @@
 package io.millrace.runtime.operator;
 
 import io.millrace.runtime.value.Ticks;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 
 /**
- * The windows of a TUMBLE or a HOP, numbered from the one that starts in 1970. Each covers [start,
- * end), and its boundary is its last tick. Later windows start later and end later.
+ * The windows of a TUMBLE or a HOP, numbered in order. Each covers [start, end), and its boundary
+ * is its last tick. A bound beyond the range of time is {@link Ticks#DAWN} or {@link Ticks#NEVER}.
+ *
+ * <p>Where a zone skips a day, two windows can end together. Only the earlier is run, which holds
+ * all the rows of the other.
  *
  * @param offset ticks; on a calendar, of local time
  */
@@ -20,19 +24,40 @@ public record Grid(Length size, Length every, long offset, ZoneId zone) implemen
     }
   }
 
+  private static final long SECOND = ChronoUnit.SECONDS.getDuration().toNanos();
   private static final LocalDate MONDAY = LocalDate.of(1969, 12, 29);
+
+  /**
+   * A fixed offset counts only within one step, so that no window's number is far from its time.
+   */
+  public Grid {
+    offset = every.unit == ChronoUnit.NANOS ? Math.floorMod(offset, every.count) : offset;
+  }
 
   public long start(long window) {
     return every.unit == ChronoUnit.NANOS
-        ? move(Ticks.times(window, every.count), offset)
-        : toTicks(localStart(window));
+        ? ticks(window, every.count, offset, 0)
+        : ticks(localStart(window), 0);
   }
 
   public long end(long window) {
-    if (size.unit != ChronoUnit.NANOS && every.unit != ChronoUnit.NANOS) {
-      return toTicks(localStart(window).plus(size.count, size.unit));
+    if (every.unit == ChronoUnit.NANOS) {
+      return ticks(window, every.count, offset, size.ticks());
     }
-    return Ticks.plus(start(window), size.ticks());
+    return size.unit == ChronoUnit.NANOS
+        ? ticks(localStart(window), size.count)
+        : ticks(localStart(window).plus(size.count, size.unit), 0);
+  }
+
+  long boundary(long window) {
+    return Ticks.lastBefore(end(window));
+  }
+
+  /** The window that is run after this one. */
+  long next(long window) {
+    return every.unit != ChronoUnit.NANOS && end(window + 1) == end(window)
+        ? window + 2
+        : window + 1;
   }
 
   private LocalDate localStart(long window) {
@@ -40,21 +65,31 @@ public record Grid(Length size, Length every, long offset, ZoneId zone) implemen
         .plus(window * every.count, every.unit);
   }
 
-  private long toTicks(LocalDate day) {
-    return Ticks.clamp(day.atStartOfDay().plusNanos(offset).atZone(zone).toInstant());
+  private long ticks(LocalDate day, long later) {
+    Instant start = day.atStartOfDay().plusNanos(offset).atZone(zone).toInstant();
+    return ticks(start.getEpochSecond(), SECOND, start.getNano(), later);
   }
 
-  private static long move(long time, long ticks) {
-    return ticks < 0 ? Ticks.minus(time, -ticks) : Ticks.plus(time, ticks);
+  /** A sum that fits is exact even if its terms overflow; one that does not is off by 2^64. */
+  private static long ticks(long count, long step, long shift, long later) {
+    long wrapped = count * step + shift + later;
+    double rough = (double) count * step + shift + later;
+    return Math.abs(rough - wrapped) < 0x1p63 ? wrapped : rough < 0 ? Ticks.DAWN : Ticks.NEVER;
+  }
+
+  /** Within a few of the last window that starts at this time or before. */
+  private long near(long time) {
+    return Math.floorDiv(time, every.ticks()) - offset / every.ticks();
   }
 
   /** The last window that starts at this time or before. */
   public long last(long time) {
-    long window = Math.floorDiv(move(time, -offset), every.ticks());
-    while (start(window) > time) {
+    long at = Math.min(time, Ticks.NEVER - 1);
+    long window = near(at);
+    while (start(window) > at) {
       window--;
     }
-    while (start(window + 1) <= time && start(window + 1) != Ticks.NEVER) {
+    while (start(window + 1) <= at) {
       window++;
     }
     return window;
@@ -62,11 +97,12 @@ public record Grid(Length size, Length every, long offset, ZoneId zone) implemen
 
   /** The first window that ends after this time. It holds the time unless it is after the last. */
   public long first(long time) {
-    long window = last(Ticks.minus(time, size.ticks()));
-    while (end(window) > time && start(window) != Ticks.DAWN) {
+    long at = Math.min(time, Ticks.NEVER - 1);
+    long window = Ticks.minus(near(at), size.ticks() / every.ticks());
+    while (end(window) > at && window != Long.MIN_VALUE) {
       window--;
     }
-    while (end(window) <= time && end(window) != Ticks.NEVER) {
+    while (end(window) <= at) {
       window++;
     }
     return window;
@@ -74,12 +110,12 @@ public record Grid(Length size, Length every, long offset, ZoneId zone) implemen
 
   @Override
   public long enter(long time) {
-    return end(first(time)) - 1;
+    return boundary(first(time));
   }
 
   @Override
   public long leave(long time) {
-    return end(last(time) + 1) - 1;
+    return enter(end(last(time)));
   }
 
   @Override
@@ -89,6 +125,6 @@ public record Grid(Length size, Length every, long offset, ZoneId zone) implemen
 
   @Override
   public long sliceEnd(long time) {
-    return Math.min(end(first(time)), start(last(time) + 1)) - 1;
+    return Ticks.lastBefore(Math.min(end(first(time)), start(last(time) + 1)));
   }
 }

@@ -1,5 +1,8 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.operator.Aggregation.Grouping;
+import io.millrace.runtime.operator.Aggregation.Shapes;
+
 /** Aggregates TUMBLE and HOP without keeping rows, and gives each window's groups as a stream. */
 public abstract class GridAggregation extends SliceAggregation {
   /** Of the window that is being evaluated. */
@@ -22,6 +25,6 @@ public abstract class GridAggregation extends SliceAggregation {
 
   @Override
   protected final String describeDeadline() {
-    return ReportingWindow.ending(grid.enter(deadline()) + 1);
+    return ReportingWindow.ending(grid.end(grid.first(deadline())));
   }
 }

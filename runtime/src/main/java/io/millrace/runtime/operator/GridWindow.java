@@ -3,7 +3,6 @@ package io.millrace.runtime.operator;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
-import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -24,7 +23,7 @@ public abstract class GridWindow extends ReportingWindow {
   public final Rows rows;
   private final Grid grid;
   private final Emit emit;
-  private final Slots slots = new Slots(memory);
+  private final RepeatedRows stored;
 
   /** By their last tick. */
   private final TreeMap<Long, Slice> slices = new TreeMap<>();
@@ -47,25 +46,28 @@ public abstract class GridWindow extends ReportingWindow {
     super(stage);
     this.grid = grid;
     this.emit = emit;
-    rows = slots.rows(shape);
-    shown = emit == Emit.EARLY ? Long.MAX_VALUE : Long.MIN_VALUE;
+    stored = new RepeatedRows(this, shape);
+    rows = stored.rows;
+    shown = emit == Emit.EARLY ? grid.first(Ticks.NEVER) : Long.MIN_VALUE;
   }
 
   /** Returns the slot of an arriving row. The caller fills it, then calls {@link #added}. */
   public final int add() {
-    return slots.allocate();
+    return stored.slots.allocate();
   }
 
   public final void added(int slot, long time) {
     Slice slice = recent != null && time >= recentFrom && time <= recentTo ? recent : sliceOf(time);
     if (slice == null) {
-      free(slot);
+      stored.free(slot);
       return;
     }
     slice.rows.add(slot);
-    for (long window = slice.first; window <= slice.last && window < shown; window++) {
+    for (long window = slice.first;
+        window <= slice.last && window < shown;
+        window = grid.next(window)) {
       select(window);
-      emit(rows, slot, 1);
+      stored.emit(slot, 1);
     }
   }
 
@@ -79,7 +81,7 @@ public abstract class GridWindow extends ReportingWindow {
     recentFrom = Math.max(grid.start(last), grid.end(first - 1));
     recentTo = grid.sliceEnd(time);
     recent = slices.computeIfAbsent(recentTo, unused -> new Slice(first, last, new IntList()));
-    wake(grid.end(first) - 1);
+    wake(grid.boundary(first));
     return recent;
   }
 
@@ -111,17 +113,19 @@ public abstract class GridWindow extends ReportingWindow {
     done = limit;
     while (!slices.isEmpty() && slices.firstEntry().getValue().last < done) {
       IntList left = slices.pollFirstEntry().getValue().rows;
-      IntStream.range(0, left.size()).forEach(i -> free(left.get(i)));
+      IntStream.range(0, left.size()).forEach(i -> stored.free(left.get(i)));
     }
-    return slices.isEmpty() ? Ticks.NEVER : Math.max(now + 1, grid.end(nextWithRows(done)) - 1);
+    return slices.isEmpty() ? Ticks.NEVER : Math.max(now + 1, grid.boundary(nextWithRows(done)));
   }
 
   private void sweep(long from, long limit, int sign) {
-    for (long window = nextWithRows(from); window < limit; window = nextWithRows(window + 1)) {
+    for (long window = nextWithRows(from);
+        window < limit;
+        window = nextWithRows(grid.next(window))) {
       select(window);
       for (Slice slice : slices.subMap(start, end).values()) {
         for (int i = 0; i < slice.rows.size(); i++) {
-          emit(rows, slice.rows.get(i), sign);
+          stored.emit(slice.rows.get(i), sign);
         }
       }
     }
@@ -135,9 +139,9 @@ public abstract class GridWindow extends ReportingWindow {
     return Math.max(window, slices.ceilingEntry(grid.start(window)).getValue().first);
   }
 
-  private void free(int slot) {
-    rows.release(slot);
-    slots.free(slot);
+  @Override
+  public final long deadlinesLeft() {
+    return slices.size();
   }
 
   @Override
@@ -155,7 +159,7 @@ public abstract class GridWindow extends ReportingWindow {
       out.writeLong(slice.getKey());
       out.writeInt(held.size());
       for (int i = 0; i < held.size(); i++) {
-        rows.write(out, held.get(i));
+        stored.write(out, held.get(i));
       }
     }
   }
@@ -169,8 +173,8 @@ public abstract class GridWindow extends ReportingWindow {
       IntList held = new IntList();
       slices.put(time, new Slice(grid.first(time), grid.last(time), held));
       for (int count = in.readInt(); count > 0; count--) {
-        held.add(slots.allocate());
-        rows.read(in, held.get(held.size() - 1));
+        held.add(stored.slots.allocate());
+        stored.read(in, held.get(held.size() - 1));
       }
     }
   }

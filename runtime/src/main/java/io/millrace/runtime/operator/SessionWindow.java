@@ -5,7 +5,6 @@ import static io.millrace.runtime.state.Slots.NONE;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Chains;
-import io.millrace.runtime.state.Slots;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -13,17 +12,19 @@ import java.io.IOException;
 /** SESSION for any query: keeps each session's rows. */
 public abstract class SessionWindow extends Sessions {
   public final Rows rows;
-  private final Slots slots = new Slots(memory);
-  private final Chains bySession = new Chains(sessions, slots);
+  private final RepeatedRows stored;
+  private final Chains bySession;
 
   protected SessionWindow(Stage stage, long gap, Emit emit, Shape key, Shape shape) {
     super(stage, gap, emit, key);
-    rows = slots.rows(shape);
+    stored = new RepeatedRows(this, shape);
+    rows = stored.rows;
+    bySession = new Chains(sessions, stored.slots);
   }
 
   /** Returns the slot for the caller to fill. */
   public final int add(int session) {
-    int slot = slots.allocate();
+    int slot = stored.slots.allocate();
     bySession.addLast(session, slot);
     return slot;
   }
@@ -31,7 +32,7 @@ public abstract class SessionWindow extends Sessions {
   @Override
   protected final void emitContents(int key, int session, int sign) {
     for (int slot = bySession.first(session); slot != NONE; slot = bySession.next(slot)) {
-      emit(rows, slot, sign);
+      stored.emit(slot, sign);
     }
   }
 
@@ -45,9 +46,7 @@ public abstract class SessionWindow extends Sessions {
   @Override
   protected final void clear(int session) {
     while (bySession.size(session) > 0) {
-      int slot = bySession.removeFirst(session);
-      rows.release(slot);
-      slots.free(slot);
+      stored.free(bySession.removeFirst(session));
     }
   }
 
@@ -55,14 +54,14 @@ public abstract class SessionWindow extends Sessions {
   protected final void saveContents(DataOutput out, int session) throws IOException {
     out.writeInt(bySession.size(session));
     for (int slot = bySession.first(session); slot != NONE; slot = bySession.next(slot)) {
-      rows.write(out, slot);
+      stored.write(out, slot);
     }
   }
 
   @Override
   protected final void restoreContents(DataInput in, int session) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      rows.read(in, add(session));
+      stored.read(in, add(session));
     }
   }
 }

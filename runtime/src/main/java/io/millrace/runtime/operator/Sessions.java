@@ -111,7 +111,7 @@ public abstract class Sessions extends ReportingWindow {
 
   public final void added(int session) {
     hidden.set(session, newEnd);
-    wake(newEnd - 1);
+    wake(Ticks.lastBefore(newEnd));
   }
 
   private long endOf(int session) {
@@ -137,7 +137,7 @@ public abstract class Sessions extends ReportingWindow {
   }
 
   private void showUpTo(long horizon) {
-    while (hidden.size() > 0 && hidden.firstTime() <= horizon) {
+    while (hidden.firstTime() <= horizon && hidden.firstTime() != Ticks.NEVER) {
       int session = hidden.first();
       emitSession(session, hidden.time(session), 1);
       hidden.remove(session);
@@ -174,7 +174,12 @@ public abstract class Sessions extends ReportingWindow {
       hide(session);
       drop(session);
     }
-    return Math.min(shown.firstTime(), hidden.size() == 0 ? Ticks.NEVER : hidden.firstTime() - 1);
+    return Math.min(shown.firstTime(), Ticks.lastBefore(hidden.firstTime()));
+  }
+
+  @Override
+  public final long deadlinesLeft() {
+    return hidden.size();
   }
 
   @Override

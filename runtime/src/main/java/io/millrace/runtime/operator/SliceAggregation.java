@@ -125,7 +125,7 @@ public abstract class SliceAggregation extends StackedAggregation {
 
   @Override
   public final long deadlinesLeft() {
-    return expiries.size();
+    return expiries.size() + (long) open.size();
   }
 
   @Override

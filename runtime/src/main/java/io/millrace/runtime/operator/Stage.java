@@ -55,7 +55,7 @@ public abstract class Stage {
   private final List<Object> parameters;
   private final List<Object> constants;
   private final Outlet outlet;
-  private final Failures failures;
+  final Failures failures;
   private long deadline = NEVER;
   private long sequence;
 

@@ -68,6 +68,11 @@ public final class Ticks {
     return difference > time ? DAWN : difference;
   }
 
+  /** The last tick of a span with this end, or {@link #NEVER} if it never ends. */
+  public static long lastBefore(long end) {
+    return end == NEVER ? NEVER : end - 1;
+  }
+
   /** A count of a duration that is above 0, or {@link #DAWN} or {@link #NEVER}. */
   public static long times(long count, long duration) {
     long product = count * duration;

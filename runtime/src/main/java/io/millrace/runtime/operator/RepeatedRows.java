@@ -1,0 +1,54 @@
+package io.millrace.runtime.operator;
+
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.Ints;
+import io.millrace.runtime.state.Slots;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * The rows of a reporting window. It gives a row once for each window of a HOP, and again whenever
+ * an early session changes; a row on which an expression fails is still reported only once.
+ */
+final class RepeatedRows {
+  final Slots slots;
+  final Rows rows;
+  private final RowSource window;
+
+  /** The hash of each row's last failures. */
+  private final Ints failed;
+
+  RepeatedRows(RowSource window, Shape shape) {
+    this.window = window;
+    slots = new Slots(window.memory);
+    rows = slots.rows(shape);
+    failed = slots.ints();
+  }
+
+  void emit(int slot, int sign) {
+    Failures failures = window.stage.failures;
+    int mark = failures.mark();
+    window.emit(rows, slot, sign);
+    if (failures.mark() > mark) {
+      failed.set(slot, failures.withdrawRepeats(mark, failed.get(slot)));
+    }
+  }
+
+  void free(int slot) {
+    failed.set(slot, 0);
+    rows.release(slot);
+    slots.free(slot);
+  }
+
+  void write(DataOutput out, int slot) throws IOException {
+    rows.write(out, slot);
+    out.writeInt(failed.get(slot));
+  }
+
+  void read(DataInput in, int slot) throws IOException {
+    rows.read(in, slot);
+    failed.set(slot, in.readInt());
+  }
+}
