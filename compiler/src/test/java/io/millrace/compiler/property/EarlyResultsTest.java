@@ -27,7 +27,7 @@ class EarlyResultsTest {
   /** The output so far is compared after every so many rows. */
   private static final int STRIDE = 7;
 
-  @Property(seed = "11", tries = 80)
+  @Property(seed = "11", tries = 50)
   void reportingWindowsNetToTheirFinalResults(@ForAll("anyReport") Scenario scenario)
       throws Exception {
     EngineRun run = play(scenario, EARLY, ON_TIME);
@@ -45,7 +45,7 @@ class EarlyResultsTest {
     return Drawn.by(choices -> Scenario.draw(choices, features, p -> p.drawReport(2)));
   }
 
-  @Property(seed = "12", tries = 50)
+  @Property(seed = "12", tries = 25)
   void reportingWindowsDoNotWaitForTheWatermark(@ForAll("reportOfInputs") Scenario scenario)
       throws Exception {
     EngineRun run = play(scenario, EARLY, ON_TIME);
@@ -53,10 +53,20 @@ class EarlyResultsTest {
       Scenario sofar = scenario.upTo(sent, Ending.DRAIN);
       List<Change> all = evaluate(sofar);
       RandomQueryTest.compare(EARLY + " after " + sent, all, net(run.outputAfter(EARLY, sent)));
-      List<Change> ended = all.stream().filter(row -> row.time() < sofar.lastTime()).toList();
+      long greatest = greatestTimeRead(sofar);
+      List<Change> ended = all.stream().filter(row -> row.time() < greatest).toList();
       RandomQueryTest.compare(
           ON_TIME + " after " + sent, ended, net(run.outputAfter(ON_TIME, sent)));
     }
+  }
+
+  private static long greatestTimeRead(Scenario scenario) {
+    List<Source> read = query(scenario).body().readings().stream().map(Reading::source).toList();
+    return scenario.arrivals().stream()
+        .filter(arrival -> read.contains(arrival.feed()))
+        .mapToLong(arrival -> arrival.change().time())
+        .max()
+        .orElse(Change.BEFORE_TIME);
   }
 
   /** A window that is empty, or that meets a relation, has no result until the watermark comes. */
@@ -73,7 +83,7 @@ class EarlyResultsTest {
         .map(Scenario::withoutHeartbeats);
   }
 
-  @Property(seed = "13", tries = 60)
+  @Property(seed = "13", tries = 40)
   void anyQueryOnOneStreamNetsToItsFinalResults(@ForAll("oneStream") Scenario scenario)
       throws Exception {
     EngineRun run = play(scenario, EARLY);

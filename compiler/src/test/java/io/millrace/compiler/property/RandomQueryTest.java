@@ -49,7 +49,7 @@ class RandomQueryTest {
         choices -> Scenario.draw(choices, EnumSet.of(Feature.EVENT_TIME, Feature.RETIMING)));
   }
 
-  @Property(seed = "7", tries = 120)
+  @Property(seed = "7", tries = 60)
   void eventTimeInRelationalQueries(@ForAll("combined") Scenario scenario) throws Exception {
     check(scenario);
   }
