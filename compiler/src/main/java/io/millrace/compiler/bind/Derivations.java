@@ -163,7 +163,8 @@ public final class Derivations {
       throw new TextException(
           span, clause + " needs a stream, and this is a relation; read ISTREAM(...) of it");
     }
-    return Windows.timed(rows, context.symbols);
+    // Once they are in a stream, rows of one instant go by their arrival.
+    return Windows.timed(rows.with(Arrival.inOrder(rows.plan(), rows.shown())), context.symbols);
   }
 
   /** A time that is a plain column stays one. */

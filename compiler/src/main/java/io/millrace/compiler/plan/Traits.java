@@ -180,7 +180,9 @@ public final class Traits {
    */
   public static boolean canHurry(Plan plan) {
     if (plan instanceof Watch watch) {
-      return grows(watch.input()) || watch.input() instanceof RowsWindow;
+      return grows(watch.input())
+          || watch.input() instanceof RowsWindow
+          || watch.input() instanceof IntervalWindow;
     } else if (plan instanceof Filter || plan instanceof Project) {
       return true;
     }
