@@ -92,7 +92,7 @@ class EarlyResultsTest {
     RandomQueryTest.compare(EARLY, evaluate(scenario), net(output));
     Definition query = query(scenario);
     if (query.every() == 0
-        && query.body().readings().stream().allMatch(r -> r.source() == Feed.S)) {
+        && query.body().readings().stream().allMatch(EarlyResultsTest::isPrompt)) {
       for (int sent = 1; sent <= scenario.arrivals().size(); sent += STRIDE) {
         Scenario sofar = scenario.upTo(sent, Ending.AT_LAST_ROW);
         Predicate<Change> isDue = change -> change.time() <= sofar.lastTime();
@@ -102,6 +102,13 @@ class EarlyResultsTest {
             net(run.outputAfter(EARLY, sent)).stream().filter(isDue).toList());
       }
     }
+  }
+
+  /** The other windows can lose a row in the instant in which it came, and may wait for that. */
+  private static boolean isPrompt(Reading reading) {
+    return reading.source() == Feed.S
+        && reading.clip().isEmpty()
+        && !(reading.window() instanceof Lifetimes.RangeOn);
   }
 
   @Provide
