@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -102,11 +103,13 @@ final class Compilation {
 
   /** Throws CompileException if the text is wrong. */
   static <T> T run(Compiler.Request request, boolean rewrites, Function<Compilation, T> result) {
+    return onDeepStack(() -> result.apply(new Compilation(request, rewrites)));
+  }
+
+  static <T> T onDeepStack(Supplier<T> work) {
     Executor deep = task -> new Thread(null, task, "millrace-compiler", STACK_BYTES).start();
     try {
-      return CompletableFuture.supplyAsync(
-              () -> result.apply(new Compilation(request, rewrites)), deep)
-          .join();
+      return CompletableFuture.supplyAsync(work, deep).join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;

@@ -1,5 +1,6 @@
 package io.millrace.compiler;
 
+import io.millrace.compiler.bind.Outline;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
 import java.nio.file.Path;
@@ -21,6 +22,11 @@ public final class CqlCompiler implements Compiler {
   /** Translates plainly, which gives the same results more slowly. */
   public static CqlCompiler withoutRewrites() {
     return new CqlCompiler(false);
+  }
+
+  /** Takes any text, however wrong. */
+  public static Outline outline(String text) {
+    return Compilation.onDeepStack(() -> Outline.of(text));
   }
 
   public CompiledProgram compile(String text) {

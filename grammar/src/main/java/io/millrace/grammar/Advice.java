@@ -5,7 +5,6 @@ import io.millrace.grammar.tree.Spelling;
 import io.millrace.grammar.tree.TextException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -15,16 +14,6 @@ import org.antlr.v4.runtime.Token;
 
 /** Says in plain words why a statement does not parse, and what was likely meant. */
 final class Advice {
-  /** Words that begin constructs of stream SQL that Millrace does not have. */
-  private static final Map<String, String> UNSUPPORTED =
-      Map.ofEntries(
-          Map.entry("FOLLOWING", "a frame ends at the current row, and cannot be FOLLOWING"),
-          Map.entry("NATURAL", "NATURAL JOIN is not supported; use JOIN ... USING (columns)"),
-          Map.entry("RECURSIVE", "WITH RECURSIVE is not supported"),
-          Map.entry("OFFSET", "OFFSET goes with TUMBLE or HOP, and cannot follow LIMIT"),
-          Map.entry("FETCH", "FETCH is not supported; use LIMIT n [WITH TIES]"),
-          Map.entry("INSERT", "INSERT is not supported; use CREATE VIEW name AS SELECT ..."));
-
   private static final List<String> COMMON_KEYWORDS =
       List.of(
           "SELECT",
@@ -75,12 +64,10 @@ final class Advice {
   }
 
   TextException explain() {
-    for (int i : new int[] {at, at - 1, at + 1}) {
-      String refusal = UNSUPPORTED.get(word(i));
-      if (refusal != null) {
-        return error(i, refusal);
-      }
-    }
+    return Habits.around(tokens, at).orElseGet(this::slip);
+  }
+
+  private TextException slip() {
     if (at < tokens.size() && tokens.get(at).getType() >= CqlLexer.OPEN_COMMENT) {
       return error(at, stray(word(at)));
     }
@@ -96,7 +83,7 @@ final class Advice {
   }
 
   private static String stray(String text) {
-    return switch (text) {
+    return switch (text.startsWith("/*") ? "/*" : text) {
       case "'" -> "this string has no closing quote";
       case "\"" -> "this quoted name is empty, or has no closing quote";
       case "/*" -> "this comment has no closing */";
@@ -121,6 +108,8 @@ final class Advice {
       return "; remove the comma before it";
     } else if (at == tokens.size() && unclosed("(", ")")) {
       return "; a `)` is missing";
+    } else if (unclosed("CASE", "END") && Set.of("FROM", "AS", ",", ")", "").contains(word(at))) {
+      return "; the END of a CASE is missing";
     } else if (unclosed("[", "]") && !word(at - 1).equals("BY")) {
       return "; a window is written like [RANGE 5 MINUTES SLIDE 1 MINUTE] or [PARTITION BY k ROWS 3]";
     } else if (at == 0) {

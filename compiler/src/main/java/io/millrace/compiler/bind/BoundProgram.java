@@ -41,6 +41,9 @@ public record BoundProgram(
     List<BoundQuery> queries = new ArrayList<>();
     List<Declaration> declarations = new ArrayList<>();
     for (Catalog.Entry entry : catalog.declared()) {
+      if (catalog.spending.isSpent()) {
+        break;
+      }
       try {
         check(entry, new Context(catalog), queries);
       } catch (TextException e) {

@@ -1,7 +1,9 @@
 package io.millrace.compiler.bind;
 
+import io.millrace.compiler.plan.Expr;
 import io.millrace.grammar.Script;
 import io.millrace.grammar.tree.Name;
+import io.millrace.grammar.tree.Span;
 import io.millrace.grammar.tree.Spelling;
 import io.millrace.grammar.tree.Statement;
 import io.millrace.grammar.tree.TextException;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,11 @@ final class Catalog {
 
   final String zone;
   final Derivations derivations = new Derivations(this);
+  final Budget.Total spending = new Budget.Total();
+
+  /** Is told of each term that is bound. */
+  BiConsumer<Span, Expr> onTerm = (span, value) -> {};
+
   private final Compiler.Request request;
   private final List<TextException> syntaxErrors;
   private final List<Entry> declared = new ArrayList<>();
@@ -78,7 +86,7 @@ final class Catalog {
     return zone == null ? "UTC" : zone;
   }
 
-  private static @Nullable Name nameOf(Statement statement) {
+  static @Nullable Name nameOf(Statement statement) {
     if (statement instanceof Statement.CreateInput input) {
       return input.name();
     } else if (statement instanceof Statement.CreateView view) {

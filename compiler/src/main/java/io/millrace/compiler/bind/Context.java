@@ -25,11 +25,6 @@ import org.jspecify.annotations.Nullable;
  * What the binding of one query shares, with the time zone and the WITH names of the text in hand.
  */
 final class Context {
-  /** Views and functions are expanded where they are used, so a short text can mean a huge plan. */
-  private static final int MAX_SOURCES = 500;
-
-  private static final int MAX_TERMS = 500_000;
-
   /** A query of a WITH, and what it sees. */
   record With(QueryExpression.NamedQuery query, Context context, @Nullable Scope outer) {}
 
@@ -45,8 +40,14 @@ final class Context {
     final Deque<Catalog.Entry> expanding = new ArrayDeque<>();
     final Map<Expr, Symbol> lets = new HashMap<>();
     final Set<With> bound = Collections.newSetFromMap(new IdentityHashMap<>());
-    int sources;
-    int terms;
+    final Budget budget;
+
+    /** Whether a query of a WITH has been bound twice. */
+    boolean repeatsWith;
+
+    Progress(Budget budget) {
+      this.budget = budget;
+    }
   }
 
   final Catalog catalog;
@@ -63,7 +64,7 @@ final class Context {
         new Coercions(catalog.zone),
         Map.of(),
         Setting.NONE,
-        new Progress());
+        new Progress(new Budget(catalog.spending)));
   }
 
   private Context(
@@ -96,6 +97,10 @@ final class Context {
     return progress.bound.add(with);
   }
 
+  void noteUse(With with) {
+    progress.repeatsWith |= !noteBinding(with);
+  }
+
   /** Binds the body of a view or a function, which sees nothing of the place that uses it. */
   <T> T expand(Catalog.Entry entry, Span use, Function<Context, T> body) {
     if (progress.expanding.stream().anyMatch(open -> open.statement() == entry.statement())) {
@@ -105,6 +110,7 @@ final class Context {
               + entry.name()
               + "` depends on itself; views, queries and functions cannot form a cycle");
     }
+    budget().checkLevels(progress.expanding.size(), use);
     progress.expanding.push(entry);
     try {
       return body.apply(
@@ -119,20 +125,14 @@ final class Context {
     }
   }
 
-  void countSource(Span span) {
-    if (++progress.sources > MAX_SOURCES) {
-      throw new TextException(
-          span, "with its views expanded, this query reads more than " + MAX_SOURCES + " sources");
-    }
+  Budget budget() {
+    return progress.budget;
   }
 
-  void countTerm(Span span) {
-    if (++progress.terms > MAX_TERMS) {
-      throw new TextException(
-          span,
-          "with its views and functions expanded, this query has more than "
-              + MAX_TERMS
-              + " terms");
+  /** Those of the statement itself are free, since the size of the text bounds them. */
+  void countTerms(int count, Span span) {
+    if (progress.expanding.size() > 1 || progress.repeatsWith) {
+      budget().countTerms(count, span);
     }
   }
 

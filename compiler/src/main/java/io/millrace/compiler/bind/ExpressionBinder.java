@@ -126,8 +126,11 @@ final class ExpressionBinder {
 
   /** The result may still be {@link Expr.Untyped}. */
   Expr bind(Expression term) {
-    context.countTerm(term.span());
-    return at(term.span(), () -> translate(term));
+    context.countTerms(1, term.span());
+    Expr value = at(term.span(), () -> translate(term));
+    Budget.checked(value.type(), term.span());
+    context.catalog.onTerm.accept(term.span(), value);
+    return value;
   }
 
   List<Expr> bind(List<Expression> terms) {
@@ -175,8 +178,9 @@ final class ExpressionBinder {
           && item.name() != null
           && item.name().is(name.text())
           && !expanding.contains(term)) {
-        context.countTerm(name.span());
-        return item(term);
+        Expr value = item(term);
+        context.budget().countTerms(value, name.span());
+        return value;
       }
     }
     field = scope.find(name);
@@ -279,8 +283,11 @@ final class ExpressionBinder {
     if (shifted != null) {
       return shifted;
     }
-    List<Expr> arguments = bind(call.arguments());
     Catalog.Entry own = context.catalog.function(name);
+    if (own == null && !Library.scalarNames().contains(name)) {
+      ForeignNames.refuseFunction(call.name());
+    }
+    List<Expr> arguments = bind(call.arguments());
     Expr result =
         own != null ? users.call(own, call.span(), arguments) : operators.apply(name, arguments);
     return result != null

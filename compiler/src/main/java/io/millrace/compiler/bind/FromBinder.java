@@ -58,7 +58,8 @@ final class FromBinder {
       if (outer == null) {
         throw new TextException(
             item.span(),
-            "this expands each row of a source; name that first, as in FROM s, UNNEST(s.items)");
+            "this expands each row of a source; name that first, as in FROM s, UNNEST(s.items),"
+                + " or filter a stream with (SELECT * FROM s WHERE ...)");
       }
       return expansion(new Relation(new OuterRow(), List.of()), item, null);
     }
@@ -108,6 +109,7 @@ final class FromBinder {
     Name alias = item.alias() != null ? item.alias() : name;
     Relation source = renamed(source(item.source(), item.span()), item.columns(), alias);
     claim(alias);
+    context.countTerms(source.fields().size(), item.span());
     boolean isStream = Traits.grows(source.plan());
     Window window = item.window();
     if (window != null) {
@@ -138,7 +140,7 @@ final class FromBinder {
   }
 
   private Relation source(From.Source source, Span span) {
-    context.countSource(span);
+    context.budget().countSource(span);
     if (source instanceof From.Derived derived) {
       return new QueryBinder(context).bind(derived.query(), outer).sorted();
     } else if (source instanceof From.Shifted shifted) {
@@ -153,7 +155,11 @@ final class FromBinder {
           .bind();
     } else if (source instanceof From.Named named) {
       Context.With with = context.withs.get(named.name().lowerCase());
-      return with != null ? QueryBinder.named(with) : declared(named.name());
+      if (with == null) {
+        return declared(named.name());
+      }
+      context.noteUse(with);
+      return QueryBinder.named(with);
     }
     throw new TextException(span, "name a stream here, or write a query in parentheses");
   }

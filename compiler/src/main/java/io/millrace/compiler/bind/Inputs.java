@@ -36,6 +36,7 @@ final class Inputs {
       Statement.CreateInput input, String zone, Derivations derivations) {
     Kind kind = Kind.valueOf(input.kind());
     List<Name> names = input.columns().stream().map(Statement.ColumnSpec::name).toList();
+    Budget.checkColumns(names.size(), input.name().span());
     Types.checkUnique(names);
     Set<Integer> key =
         input.primaryKey().stream().map(name -> position(name, input)).collect(toSet());

@@ -101,7 +101,6 @@ final class QueryBinder {
   }
 
   static Relation named(Context.With with) {
-    with.context().noteBinding(with);
     Relation relation =
         new QueryBinder(with.context()).apart().bind(with.query().query(), with.outer());
     return FromBinder.renamed(relation.sorted(), with.query().columns(), null);

@@ -80,6 +80,7 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
       return new TextException(
           name.span(), "only a SELECT over TUMBLE, HOP or SESSION has " + name);
     }
+    ForeignNames.refuseColumn(name);
     List<String> names =
         fields.stream()
             .filter(field -> field.reach() != Field.Reach.BY_NAME && !field.name().isEmpty())

@@ -79,7 +79,11 @@ final class SelectBinder {
             context, scope, new Clause("SELECT", groups, analytics, select.items()));
     binder.shareItems(grouping);
     List<Output> outputs =
-        select.items().stream().flatMap(item -> outputs(item, binder).stream()).toList();
+        select.items().stream()
+            .flatMap(item -> outputs(item, binder).stream())
+            .limit(Budget.MAX_COLUMNS + 1)
+            .toList();
+    Budget.checkColumns(outputs.size(), select.span());
     Expr qualifies =
         select.qualify() == null ? Expr.Constant.TRUE : binder.condition(select.qualify());
     List<Output> keys = keys(outputs, binder);

@@ -36,6 +36,10 @@ final class Types {
   private Types() {}
 
   static Type of(TypeName written) {
+    return Budget.checked(unchecked(written), written.name().span());
+  }
+
+  private static Type unchecked(TypeName written) {
     Name name = written.name();
     List<Type> members = written.members().stream().map(member -> of(member.type())).toList();
     if (name.is("ARRAY") && members.size() == 1) {
@@ -65,6 +69,7 @@ final class Types {
       }
       known.addAll(type.getValue());
     }
+    ForeignNames.refuseType(name);
     Collections.sort(known);
     String advice = Spelling.suggestion(name.text(), known);
     throw new TextException(

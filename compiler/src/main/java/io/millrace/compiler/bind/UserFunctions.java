@@ -63,16 +63,18 @@ final class UserFunctions {
         : null;
   }
 
+  static List<String> builtIns() {
+    return Stream.of(
+            Library.scalarNames(),
+            Library.aggregateNames(),
+            Operators.FUNCTIONS,
+            Analytics.FUNCTIONS)
+        .flatMap(Collection::stream)
+        .toList();
+  }
+
   TextException unknown(Name name) {
-    List<String> builtIn =
-        Stream.of(
-                Library.scalarNames(),
-                Library.aggregateNames(),
-                Operators.FUNCTIONS,
-                Analytics.FUNCTIONS)
-            .flatMap(Collection::stream)
-            .toList();
-    return context.catalog.unknown(name, true, builtIn);
+    return context.catalog.unknown(name, true, builtIns());
   }
 
   private <T> T load(Catalog.Entry entry, Span use, BiFunction<String, String, T> loader) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
  */
 public final class Library {
   private static final Map<String, List<Method>> SCALARS = new TreeMap<>();
+
+  /** Reading signatures is most of the cost of binding a call. */
+  private static final Map<String, Overloads> READ = new ConcurrentHashMap<>();
 
   private Library() {}
 
@@ -74,10 +78,12 @@ public final class Library {
   /** Takes a name in lower case. */
   public static Optional<Overloads> scalar(String name) {
     return Optional.ofNullable(SCALARS.get(name))
-        .map(
-            found ->
-                new Overloads(
-                    name, found.stream().map(method -> Signature.of(method, 0, false)).toList()));
+        .map(methods -> READ.computeIfAbsent(name, unused -> overloads(name, methods)));
+  }
+
+  private static Overloads overloads(String name, List<Method> methods) {
+    return new Overloads(
+        name, methods.stream().map(method -> Signature.of(method, 0, false)).toList());
   }
 
   public static Optional<Accumulators> aggregate(String name) {

@@ -271,7 +271,7 @@ BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
 SPACE : [\p{White_Space}\uFEFF\u200B]+ -> skip ;
 
 // Mistakes become tokens, so that they are reported with advice.
-OPEN_COMMENT : '/*' ;
+OPEN_COMMENT : '/*' (~'*' | '*'+ ~[*/])* '*'* EOF ;
 STRAY : . ;
 
 fragment DIGIT : [0-9] ;
