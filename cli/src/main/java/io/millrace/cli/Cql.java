@@ -34,6 +34,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CompileCommand.class,
       CheckCommand.class,
       TestCommand.class,
+      ShellCommand.class,
+      LspCommand.class,
       ExplainCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
@@ -91,7 +93,7 @@ public final class Cql {
     return status;
   }
 
-  private static int failed(Throwable fault) {
+  static int failed(Throwable fault) {
     String message = String.valueOf(fault.getMessage());
     if (fault instanceof CompileException) {
       System.err.println(message);

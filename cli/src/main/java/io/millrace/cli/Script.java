@@ -74,6 +74,11 @@ record Script(String text, String name, Path directory, long fileLines) {
     }
   }
 
+  /** Compiles the text in silence. */
+  Program check() {
+    return placingErrors(() -> Millrace.compile(text, name, directory));
+  }
+
   /** Every error and warning. */
   List<Diagnostic> diagnostics() {
     try {

@@ -57,7 +57,9 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "org.objectweb.asm.., io.millrace.compiler.bytecode",
-    "org.antlr.., io.millrace.grammar.."
+    "org.antlr.., io.millrace.grammar..",
+    "org.jline.., io.millrace.cli.shell",
+    "org.eclipse.lsp4j.., io.millrace.cli.lsp"
   })
   void aLibraryStaysInItsPlace(String library, String place) {
     noClasses()
