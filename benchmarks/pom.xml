@@ -34,6 +34,11 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
     <!-- Esper compiles with the Janino inside Flink's jar, and parses with Millrace's ANTLR. -->
     <dependency>
       <groupId>com.espertech</groupId>

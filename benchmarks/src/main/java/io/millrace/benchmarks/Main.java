@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import static java.util.Comparator.comparingLong;
 
+import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ public final class Main implements Callable<Integer> {
           new Scaling("aggregate", Workload.AGGREGATE_SMALL, Workload.AGGREGATE_LARGE),
           new Scaling("join", Workload.JOIN_SMALL, Workload.JOIN_LARGE),
           new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE),
+          new Scaling("rules", Workload.W10, Workload.RULES_LARGE),
           new Scaling("pattern", Workload.NO_MATCH_SMALL, Workload.NO_MATCH_LARGE));
 
   @Parameters(paramLabel = "CASE", description = "W1 to W10 or LOOKUP; all by default.")
@@ -47,6 +49,21 @@ public final class Main implements Callable<Integer> {
       split = ",",
       description = "Run only these of millrace, esper, flink and hand.")
   private Set<Side> sides = EnumSet.allOf(Side.class);
+
+  @Option(names = "--input", description = "plain, fresh, skewed, million, nulls or disorder.")
+  private Variant variant = Variant.PLAIN;
+
+  @Option(names = "--way", description = "Give Millrace records, maps, writer or batches.")
+  private Way way = Way.RECORDS;
+
+  @Option(names = "--thread-safe", description = "Use Millrace's default engine, with its lock.")
+  private boolean threadSafe;
+
+  @Option(
+      names = "--probes",
+      description =
+          "In place of the cases, print deployment time, heap and latency, for Millrace and Esper.")
+  private boolean probes;
 
   @Option(
       names = "--scaling",
@@ -74,15 +91,20 @@ public final class Main implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, RunnerException {
+  public Integer call() throws IOException, RunnerException, InterruptedException {
     boolean agreed = true;
-    if (scaling) {
+    if (probes) {
+      for (Probe probe : Probe.values()) {
+        System.out.println(probe.compare());
+      }
+    } else if (scaling) {
       for (Scaling pair : SCALINGS) {
-        printRatio(pair.name(), cost(pair.small(), false), cost(pair.large(), false));
+        printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));
       }
     } else if (disorder) {
       for (Workload workload : cases) {
-        printRatio(workload.name(), cost(workload, false), cost(workload, true));
+        printRatio(
+            workload.name(), cost(workload, Variant.PLAIN), cost(workload, Variant.DISORDER));
       }
     } else {
       for (Workload workload : cases) {
@@ -94,10 +116,11 @@ public final class Main implements Callable<Integer> {
 
   /** Prints the case's line only if every side gave the same results. */
   private boolean compare(Workload workload) throws IOException, RunnerException {
+    Conditions conditions = new Conditions(workload, variant, way, threadSafe);
     List<Measurement> all = new ArrayList<>();
     for (Side side : sides) {
-      if (side.runs(workload)) {
-        all.add(stopwatch.measure(workload, side, false));
+      if (side.runs(conditions)) {
+        all.add(stopwatch.measure(conditions, side));
       }
     }
     if (!all.stream().allMatch(one -> one.checksum().agreesWith(all.get(0).checksum()))) {
@@ -125,8 +148,9 @@ public final class Main implements Callable<Integer> {
   }
 
   /** Millrace's nanoseconds a row. */
-  private double cost(Workload workload, boolean disordered) throws IOException, RunnerException {
-    return 1e9 / stopwatch.measure(workload, Side.MILLRACE, disordered).rate();
+  private double cost(Workload workload, Variant input) throws IOException, RunnerException {
+    return 1e9
+        / stopwatch.measure(new Conditions(workload, input, way, threadSafe), Side.MILLRACE).rate();
   }
 
   private static void printRatio(String name, double first, double second) {

@@ -5,23 +5,21 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Millrace;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
-import io.millrace.api.EventTime;
-import io.millrace.api.Input;
 import io.millrace.api.Row;
 import io.millrace.benchmarks.workload.Checksum;
 import io.millrace.benchmarks.workload.Embedded;
 import io.millrace.benchmarks.workload.Fee;
 import io.millrace.benchmarks.workload.Market;
 import io.millrace.benchmarks.workload.Trade;
+import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Millrace through its public API: a thread-confined engine, records in, a reused row out. */
+/** Millrace through its public API: rows in one of the ways, and a reused row out. */
 final class MillraceContender extends Embedded {
   /** The first row is at one millisecond, which is where the peers' first window starts. */
   private static final String REPORTING =
@@ -52,18 +50,24 @@ final class MillraceContender extends Embedded {
         MEASURES B.symbol AS symbol, A.price AS price PATTERN ((A+)+ B)
         DEFINE A AS epoch_micros(ts) / 10 %% %d > 0, B AS qty < 0)""";
 
-  private final Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
-  private final Input<Trade> trades;
-  private final Input<Trade> orders;
+  private final Engine engine;
+  private final Way.Sender trades;
+  private final Way.Sender orders;
   private final Duration lateness;
 
-  MillraceContender(Market market, Checksum out) {
+  MillraceContender(Conditions conditions, Market market, Checksum out) {
     super(market);
     lateness = market.lateness();
-    trades = stream("trades");
-    orders = stream("orders");
+    engine =
+        Millrace.newEngine(
+            conditions.threadSafe() ? new EngineOptions() : new EngineOptions().threadConfined());
+    trades = conditions.way().open(engine, "trades", market);
+    orders = conditions.way().open(engine, "orders", market);
     Workload workload = market.workload();
-    Consumer<Row> fold = fold(workload, out);
+    Consumer<Row> fold =
+        market.variant() == Variant.NULLS
+            ? row -> out.add(row.timeNanos(), 0, 0)
+            : fold(workload, out);
     engine
         .deploy(engine.compile(text(market)))
         .queries()
@@ -87,10 +91,8 @@ final class MillraceContender extends Embedded {
           """
           SELECT t.account, o.qty, t.price + o.price AS prices
           FROM trades t JOIN orders o WITHIN 1 SECOND ON t.account = o.account""";
-      case W10 ->
-          market.rules(Market.SYMBOLS).stream()
-              .map(rule -> RULE.formatted(rule.symbol(), rule.above()))
-              .collect(Collectors.joining());
+      case W10 -> rules(market, Market.SYMBOLS);
+      case RULES_LARGE -> rules(market, 100 * Market.SYMBOLS);
       case W7 ->
           """
           SELECT * FROM trades MATCH_RECOGNIZE (
@@ -118,9 +120,15 @@ final class MillraceContender extends Embedded {
     };
   }
 
+  private static String rules(Market market, int count) {
+    return market.rules(count).stream()
+        .map(rule -> RULE.formatted(rule.symbol(), rule.above()))
+        .collect(Collectors.joining());
+  }
+
   private static Consumer<Row> fold(Workload workload, Checksum out) {
     return switch (workload) {
-      case W1, W10, LOOKUP, TOP_SMALL, TOP_LARGE ->
+      case W1, W10, RULES_LARGE, LOOKUP, TOP_SMALL, TOP_LARGE ->
           row -> out.add(symbol(row), row.getInt(1), row.getDouble(2));
       case W2, W3 ->
           row ->
@@ -143,11 +151,6 @@ final class MillraceContender extends Embedded {
     return requireNonNull(row.getString(0));
   }
 
-  private Input<Trade> stream(String name) {
-    return engine.registerStream(
-        name, Trade.class, EventTime.timeBy("ts", TimeUnit.MICROSECONDS).withLateness(lateness));
-  }
-
   @Override
   protected void trade(Trade trade) {
     trades.send(trade);
@@ -161,8 +164,10 @@ final class MillraceContender extends Embedded {
   @Override
   public void settle() {
     Instant next = Instant.EPOCH.plus(now(), ChronoUnit.MICROS).minus(lateness);
-    trades.advanceTo(next);
-    orders.advanceTo(next);
+    trades.flush();
+    orders.flush();
+    engine.input("trades").advanceTo(next);
+    engine.input("orders").advanceTo(next);
   }
 
   @Override

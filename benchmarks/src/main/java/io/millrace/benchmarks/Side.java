@@ -6,7 +6,6 @@ import io.millrace.benchmarks.peer.Flink;
 import io.millrace.benchmarks.workload.Checksum;
 import io.millrace.benchmarks.workload.Contender;
 import io.millrace.benchmarks.workload.Market;
-import io.millrace.benchmarks.workload.Workload;
 
 /** Who runs a case. */
 public enum Side {
@@ -29,13 +28,15 @@ public enum Side {
     return this == ESPER || this == FLINK;
   }
 
-  boolean runs(Workload workload) {
-    return this != FLINK || Flink.runs(workload);
+  boolean runs(Conditions conditions) {
+    return this == MILLRACE
+        || (conditions.variant().suitsEverySide()
+            && (this != FLINK || Flink.runs(conditions.workload())));
   }
 
-  Contender start(Market market, Checksum out) {
+  Contender start(Conditions conditions, Market market, Checksum out) {
     return switch (this) {
-      case MILLRACE -> new MillraceContender(market, out);
+      case MILLRACE -> new MillraceContender(conditions, market, out);
       case ESPER -> new Esper(market, out);
       case FLINK -> new Flink(market, out);
       case HAND -> HandWritten.start(market, out);

@@ -3,7 +3,6 @@ package io.millrace.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.benchmarks.workload.Checksum;
-import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,15 +20,11 @@ import picocli.CommandLine.Option;
 
 /** Times one side on one case with JMH, as the command line asks. */
 final class Stopwatch {
-  private static final String[] JVM_FLAGS = {
-    "-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch"
-  };
+  static final List<String> JVM_FLAGS =
+      List.of("-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch");
 
   @Option(names = "--quick", description = "One JVM and a few seconds for each side.")
   private boolean quick;
-
-  @Option(names = "--fresh-strings", description = "Give each row a new String as its symbol.")
-  private boolean freshStrings;
 
   @Option(
       names = "--jvm",
@@ -38,19 +33,18 @@ final class Stopwatch {
   private List<String> moreFlags = List.of();
 
   /** Also prints the measurement on standard error. */
-  Measurement measure(Workload workload, Side side, boolean disordered)
-      throws IOException, RunnerException {
+  Measurement measure(Conditions conditions, Side side) throws IOException, RunnerException {
     Path checksumFile = Files.createTempFile("millrace", ".checksum");
     try {
       VerboseMode mode = moreFlags.isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL;
       RunResult result =
           new Runner(
-                  options(workload, side, disordered, checksumFile),
+                  options(conditions, side, checksumFile),
                   OutputFormatFactory.createFormatInstance(System.err, mode))
               .runSingle();
       Measurement measurement =
           new Measurement(
-              workload,
+              conditions.workload(),
               side,
               result.getPrimaryResult().getStatistics(),
               requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore(),
@@ -62,21 +56,22 @@ final class Stopwatch {
     }
   }
 
-  private Options options(Workload workload, Side side, boolean disordered, Path checksumFile) {
+  private Options options(Conditions conditions, Side side, Path checksumFile) {
     TimeValue iteration = TimeValue.milliseconds(quick ? 500 : 1_000);
     return new OptionsBuilder()
         .include(Throughput.class.getName())
-        .param("workload", workload.name())
+        .param("workload", conditions.workload().name())
         .param("side", side.name())
-        .param("freshStrings", String.valueOf(freshStrings))
-        .param("disordered", String.valueOf(disordered))
+        .param("variant", conditions.variant().name())
+        .param("way", conditions.way().name())
+        .param("threadSafe", String.valueOf(conditions.threadSafe()))
         .param("checksumFile", checksumFile.toString())
         .forks(quick ? 1 : 3)
         .warmupIterations(quick ? 3 : 5)
         .warmupTime(iteration)
         .measurementIterations(5)
         .measurementTime(iteration)
-        .jvmArgs(JVM_FLAGS)
+        .jvmArgs(JVM_FLAGS.toArray(String[]::new))
         .jvmArgsAppend(moreFlags.toArray(String[]::new))
         .addProfiler(GCProfiler.class)
         .shouldFailOnError(true)

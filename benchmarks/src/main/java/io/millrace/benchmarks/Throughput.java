@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import io.millrace.benchmarks.workload.Checksum;
 import io.millrace.benchmarks.workload.Contender;
 import io.millrace.benchmarks.workload.Market;
+import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,11 +23,11 @@ public class Throughput {
   @Param Side side;
   @Param Workload workload;
 
-  @Param("false")
-  boolean freshStrings;
+  @Param Variant variant;
+  @Param Way way;
 
   @Param("false")
-  boolean disordered;
+  boolean threadSafe;
 
   /** Where this JVM leaves its checksum for the one that forked it. */
   @Param("checksum")
@@ -38,7 +39,8 @@ public class Throughput {
   @Setup
   public void start() throws IOException {
     Checksum out = new Checksum();
-    contender = side.start(new Market(workload, freshStrings, disordered), out);
+    Conditions conditions = new Conditions(workload, variant, way, threadSafe);
+    contender = side.start(conditions, conditions.market(), out);
     contender.feedChecked(workload);
     Files.writeString(Path.of(checksumFile), out.toString());
   }

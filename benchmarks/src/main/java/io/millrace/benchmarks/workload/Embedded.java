@@ -47,14 +47,19 @@ public abstract class Embedded implements Contender {
 
   private void feedInstant(int first) {
     for (int row = first; row < first + rowsPerInstant; row++) {
-      if (hasOrders && row % 2 == 1) {
-        order(market.trade(row, now));
-      } else {
-        trade(market.trade(row, now));
-      }
+      feedRow(row);
     }
     now += step;
     advance(now);
+  }
+
+  /** Sends one row, at the present time. */
+  public final void feedRow(int row) {
+    if (hasOrders && row % 2 == 1) {
+      order(market.trade(row, now));
+    } else {
+      trade(market.trade(row, now));
+    }
   }
 
   @Override

@@ -12,56 +12,70 @@ public final class Market {
   public static final int ROWS_PER_SECOND = 100_000;
   public static final int SYMBOLS = 1_000;
   public static final long MICROS_PER_SECOND = 1_000_000;
+  private static final int MILLION = 1_000_000;
   private static final int SECONDS = 20;
   private static final int SIZE = SECONDS * ROWS_PER_SECOND;
 
-  private final String[] names =
-      IntStream.range(0, SYMBOLS).mapToObj(s -> "S" + (1_000 + s)).toArray(String[]::new);
-  private final char[][] letters =
-      Arrays.stream(names).map(String::toCharArray).toArray(char[][]::new);
-  private final short[] symbols = new short[SIZE];
+  private final String[] names;
+  private final char[][] letters;
+  private final int[] symbols = new int[SIZE];
   private final double[] prices = new double[SIZE];
   private final int[] quantities = new int[SIZE];
   private final long[] accounts = new long[SIZE];
   private final long[] allAccounts;
   private final int @Nullable [] delays;
   private final Workload workload;
+  private final Variant variant;
   private final boolean freshStrings;
 
   /**
-   * Keys are uniform. Each symbol's price walks between 50 and 150, in steps of up to 0.5. Prices
-   * are not rounded to cents, so every row that enters or leaves a window changes its mean.
-   *
-   * @param freshStrings gives each row a symbol of its own with no cached hash, as a parser would
-   * @param disordered makes one row in five late by up to a second, in whole milliseconds
+   * Each symbol's price walks between 50 and 150, in steps of up to 0.5. Prices are not rounded to
+   * cents, so every row that enters or leaves a window changes its mean. A join's accounts are
+   * never skewed, since its output would grow with their square.
    */
-  public Market(Workload workload, boolean freshStrings, boolean disordered) {
+  public Market(Workload workload, Variant variant) {
     this.workload = workload;
-    this.freshStrings = freshStrings;
+    this.variant = variant;
+    freshStrings = variant == Variant.FRESH;
+    boolean isSkewed = variant == Variant.SKEWED;
+    names =
+        IntStream.range(0, variant == Variant.MILLION ? MILLION : SYMBOLS)
+            .mapToObj(s -> "S" + (1_000 + s))
+            .toArray(String[]::new);
+    letters = Arrays.stream(names).map(String::toCharArray).toArray(char[][]::new);
     SplittableRandom random = new SplittableRandom(42);
-    double[] latest = random.doubles(SYMBOLS, 50, 150).toArray();
+    double[] latest = random.doubles(names.length, 50, 150).toArray();
     allAccounts =
         random
             .longs(1_000_000_000, 10_000_000_000L)
             .distinct()
-            .limit(workload.accounts())
+            .limit(variant == Variant.MILLION ? MILLION : workload.accounts())
             .toArray();
     for (int i = 0; i < SIZE; i++) {
-      int symbol = random.nextInt(SYMBOLS);
+      int symbol = pick(random, names.length, isSkewed);
       double step = random.nextDouble(-0.5, 0.5);
       latest[symbol] += Math.abs(latest[symbol] + step - 100) > 50 ? -step : step;
-      symbols[i] = (short) symbol;
+      symbols[i] = symbol;
       prices[i] = latest[symbol];
       quantities[i] = random.nextInt(1, 1_001);
-      accounts[i] = allAccounts[random.nextInt(allAccounts.length)];
+      accounts[i] =
+          allAccounts[pick(random, allAccounts.length, isSkewed && workload.streams() == 1)];
     }
     delays =
-        disordered
+        variant == Variant.DISORDER
             ? random
                 .ints(SIZE, -4_000, 1_000)
                 .map(millis -> 1_000 * Math.max(0, millis + 1))
                 .toArray()
             : null;
+  }
+
+  private static int pick(SplittableRandom random, int count, boolean isSkewed) {
+    return isSkewed ? (int) Math.pow(count + 1, random.nextDouble()) - 1 : random.nextInt(count);
+  }
+
+  public Variant variant() {
+    return variant;
   }
 
   public Workload workload() {

@@ -32,6 +32,8 @@ public enum Workload {
   JOIN_LARGE(Times.SHARED, 20, 2, 1_000_000),
   TOP_SMALL(Times.SHARED, 20),
   TOP_LARGE(Times.SHARED, 20),
+  /** W10 with a hundred times the rules, of which as many match. */
+  RULES_LARGE(Times.SHARED, 1),
   /** A pattern that never matches, whose partial match grows with every row. */
   NO_MATCH_SMALL(Times.UNIQUE, 1),
   NO_MATCH_LARGE(Times.UNIQUE, 1);

@@ -1,0 +1,164 @@
+package io.millrace.benchmarks;
+
+import io.millrace.Millrace;
+import io.millrace.api.Engine;
+import io.millrace.api.Input;
+import io.millrace.api.Query;
+import io.millrace.benchmarks.workload.Checksum;
+import io.millrace.benchmarks.workload.Contender;
+import io.millrace.benchmarks.workload.Embedded;
+import io.millrace.benchmarks.workload.Market;
+import io.millrace.benchmarks.workload.Trade;
+import io.millrace.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntToLongFunction;
+import org.HdrHistogram.Histogram;
+
+/** Measures other than throughput. Each runs in a JVM of its own, and prints one number. */
+enum Probe {
+  /** From text to running queries, in a JVM that has compiled nothing yet. */
+  DEPLOY("ms to compile and deploy 1,000 rules", true) {
+    @Override
+    double measure(Side side) {
+      return millisToStart(side, Workload.W10);
+    }
+  },
+
+  DEPLOY_MANY("ms to compile and deploy 100,000 rules", false) {
+    @Override
+    double measure(Side side) {
+      return millisToStart(side, Workload.RULES_LARGE);
+    }
+  },
+
+  HEAP("bytes of heap for each row that W4 holds", true) {
+    @Override
+    double measure(Side side) {
+      Conditions conditions = Conditions.plain(Workload.W4);
+      Market market = conditions.market();
+      try (Contender contender = side.start(conditions, market, new Checksum())) {
+        long empty = liveBytes(MemoryType.HEAP);
+        contender.feedChecked(Workload.W4);
+        long rows = Workload.W4_RANGE_MICROS * Market.ROWS_PER_SECOND / Market.MICROS_PER_SECOND;
+        return (double) (liveBytes(MemoryType.HEAP) - empty) / rows;
+      }
+    }
+  },
+
+  /** Each row is timed from when it was due, so that a pause counts against all that it delays. */
+  LATENCY("ns from send to result, 99.9th percentile, W10 at 100,000 rows/s", true) {
+    @Override
+    double measure(Side side) {
+      Conditions conditions = Conditions.plain(Workload.W10);
+      Checksum out = new Checksum();
+      Histogram latencies = new Histogram(3);
+      try (Embedded contender = (Embedded) side.start(conditions, conditions.market(), out)) {
+        contender.feedChecked(Workload.W10);
+        for (int round = 0; round < 2; round++) {
+          latencies.reset();
+          long due = System.nanoTime();
+          for (int row = 0; row < 5 * Market.ROWS_PER_SECOND; row++) {
+            due += TimeUnit.SECONDS.toNanos(1) / Market.ROWS_PER_SECOND;
+            while (System.nanoTime() < due) {}
+            long before = out.rows();
+            contender.feedRow(row);
+            if (out.rows() > before) {
+              latencies.recordValue(System.nanoTime() - due);
+            }
+          }
+        }
+      }
+      return (double) latencies.getValueAtPercentile(99.9);
+    }
+  },
+
+  REDEPLOY(
+      "bytes of heap and metaspace that a round of deploy and undeploy leaves, of 10,000", false) {
+    @Override
+    double measure(Side side) {
+      try (Engine engine = Millrace.newEngine()) {
+        Input<Trade> trades = engine.registerStream("trades", Trade.class);
+        IntToLongFunction rounds =
+            count -> {
+              for (int round = 0; round < count; round++) {
+                Query query =
+                    engine.query("SELECT COUNT(*) FROM trades [ROWS " + (round + 1) + "]");
+                trades.send(new Trade(round, "S", 1, 1, 1));
+                query.close();
+              }
+              return liveBytes(MemoryType.HEAP) + liveBytes(MemoryType.NON_HEAP);
+            };
+        long warm = rounds.applyAsLong(2_000);
+        return (rounds.applyAsLong(10_000) - warm) / 10_000.0;
+      }
+    }
+  };
+
+  private final String title;
+  private final boolean hasPeer;
+
+  Probe(String title, boolean hasPeer) {
+    this.title = title;
+    this.hasPeer = hasPeer;
+  }
+
+  abstract double measure(Side side);
+
+  /** The title, Millrace's figure, and Esper's. */
+  String compare() throws IOException, InterruptedException {
+    return String.join("\t", title, fork(Side.MILLRACE), hasPeer ? fork(Side.ESPER) : "-");
+  }
+
+  private String fork(Side side) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(Stopwatch.JVM_FLAGS);
+    command.addAll(
+        List.of(
+            "-cp",
+            System.getProperty("java.class.path"),
+            Probe.class.getName(),
+            name(),
+            side.name()));
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    String figure = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(this + " failed for " + side.title());
+    }
+    return figure.strip();
+  }
+
+  public static void main(String[] args) {
+    System.out.printf(Locale.ROOT, "%.1f%n", valueOf(args[0]).measure(Side.valueOf(args[1])));
+  }
+
+  private static double millisToStart(Side side, Workload workload) {
+    Conditions conditions = Conditions.plain(workload);
+    Market market = conditions.market();
+    long start = System.nanoTime();
+    try (Contender unused = side.start(conditions, market, new Checksum())) {
+      return (System.nanoTime() - start) / 1e6;
+    }
+  }
+
+  /** The JIT's code is left out. */
+  private static long liveBytes(MemoryType type) {
+    System.gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == type && !pool.getName().startsWith("Code"))
+        .mapToLong(
+            pool ->
+                Objects.requireNonNullElse(pool.getCollectionUsage(), pool.getUsage()).getUsed())
+        .sum();
+  }
+}
