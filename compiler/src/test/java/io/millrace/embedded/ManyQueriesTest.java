@@ -140,13 +140,30 @@ class ManyQueriesTest {
   }
 
   @Test
+  void queriesThatAreAddedOneByOneKeepTheirOwnConstants() {
+    try (Rig rig = new Rig(Rig.STREAM)) {
+      Query one = rig.engine.query("SELECT 'one' AS rule FROM s WHERE v = 1");
+      List<String> ones = Collected.from(one);
+      List<String> twos =
+          Collected.from(rig.engine.query("SELECT 'two' AS rule FROM s WHERE v = 2"));
+
+      rig.send("1@1 2@2");
+      one.close();
+      rig.send("1@3 2@4");
+
+      assertThat(ones).containsExactly("{rule=one}");
+      assertThat(twos).containsExactly("{rule=two}", "{rule=two}");
+    }
+  }
+
+  @Test
   void anUndeployedQueryGivesNothingAndItsClassesCanBeUnloaded() {
     record Letter(String text) {}
     try (Engine engine = Millrace.newEngine()) {
       Input<Letter> letters = engine.registerStream("s", Letter.class);
       Program program =
           engine.compile("ISTREAM(SELECT COUNT(*) AS n, MAX(text) AS top FROM s [ROWS 2])");
-      WeakReference<Program> kept = new WeakReference<>(program);
+      WeakReference<Object> kept = new WeakReference<>(((CompiledProgram) program).classes());
       Deployment deployment = engine.deploy(program);
       List<String> counts = Collected.from(deployment.queries().get(0));
 

@@ -53,7 +53,7 @@ final class AccumulatorCode {
     for (AggregateCall call : plan.calls()) {
       State state = State.of(call, rowsLeave);
       place(state);
-      if (needsCount(call)) {
+      if (needsCount(call) && !isQueueSize(state.count())) {
         place(state.count());
       }
       if (call.distinct()) {
@@ -66,6 +66,13 @@ final class AccumulatorCode {
   private static boolean needsCount(AggregateCall call) {
     return mayBeEmpty(call)
         || call.way().result().parameters().stream().anyMatch(p -> p.mode() == Routine.Mode.COUNT);
+  }
+
+  /** A queue has an entry for each row, so its entries need not count themselves. */
+  private boolean isQueueSize(State count) {
+    return plan.algorithm() instanceof Aggregation.Queues
+        && count.required().isEmpty()
+        && count.filter() == null;
   }
 
   private static boolean mayBeEmpty(AggregateCall call) {
@@ -192,11 +199,12 @@ final class AccumulatorCode {
   }
 
   /** The code takes the exit if a result fails. */
-  Map<Symbol, Value> results(Code code, Term rows, Term slot, Code.Exit failed) {
+  Map<Symbol, Value> results(
+      Code code, Term rows, Term slot, Supplier<Term> queueSize, Code.Exit failed) {
     Place at = Place.of(code, shape, rows, slot);
     Map<Symbol, Value> results = new HashMap<>();
     for (AggregateCall call : plan.calls()) {
-      Supplier<Value> result = () -> result(code, call, at);
+      Supplier<Value> result = () -> result(code, call, at, queueSize);
       results.put(
           call.output(),
           call.canFail()
@@ -206,12 +214,15 @@ final class AccumulatorCode {
     return results;
   }
 
-  private Value result(Code code, AggregateCall call, Place at) {
+  private Value result(Code code, AggregateCall call, Place at, Supplier<Term> queueSize) {
     State state = State.of(call, rowsLeave);
     Routine routine = call.way().result();
     Term count =
         needsCount(call)
-            ? code.keep(at.words().at(at.word(offsets(state.count()).word())))
+            ? code.keep(
+                isQueueSize(state.count())
+                    ? queueSize.get()
+                    : at.words().at(at.word(offsets(state.count()).word())))
             : Term.ZERO;
     Type first = call.arguments().isEmpty() ? Type.INT : call.arguments().get(0).type();
     return calls.resultUnless(

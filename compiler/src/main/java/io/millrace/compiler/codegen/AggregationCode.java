@@ -204,7 +204,13 @@ final class AggregationCode {
     code.block(
         hidden -> {
           Tuple row =
-              group.plus(accumulators.results(code, parameters.get(1), parameters.get(2), hidden));
+              group.plus(
+                  accumulators.results(
+                      code,
+                      parameters.get(1),
+                      parameters.get(2),
+                      () -> operator.invoke("size", parameters.get(0)),
+                      hidden));
           if (plan.algorithm() instanceof Aggregation.Windows reported) {
             row = row.plus(ReportingCode.bounds(code, operator, reported.start(), reported.end()));
           }

@@ -16,6 +16,7 @@ import io.millrace.runtime.mapping.Appender;
 import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.mapping.JavaTypes;
 import io.millrace.runtime.mapping.ObjectReader;
+import io.millrace.runtime.program.Classes;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
 import java.io.DataInputStream;
@@ -23,10 +24,12 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** An engine in this process. Its queries run on the threads that send it rows. */
@@ -35,6 +38,7 @@ public final class LocalEngine implements Engine {
   private final Gate gate;
   private final Catalog catalog = new Catalog();
   private final @Nullable Metronome metronome;
+  private final WeakHashMap<Classes, WeakReference<Classes>> classes = new WeakHashMap<>();
   private int bareQueries;
 
   public LocalEngine(EngineOptions options) {
@@ -156,7 +160,8 @@ public final class LocalEngine implements Engine {
         () -> {
           gate.requireOpen();
           LocalDeployment deployment =
-              new LocalDeployment((CompiledProgram) program, bindings, catalog, services);
+              new LocalDeployment(
+                  ((CompiledProgram) program).sharing(classes), bindings, catalog, services);
           bareQueries += deployment.bareQueries();
           if (metronome != null && deployment.needsTicks()) {
             metronome.start();

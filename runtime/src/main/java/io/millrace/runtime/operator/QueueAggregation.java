@@ -1,5 +1,7 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.operator.Aggregation.Grouping;
+import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.TwoStacks;
 import io.millrace.runtime.value.Ticks;
@@ -26,6 +28,10 @@ public abstract class QueueAggregation extends StackedAggregation {
     reset(partials, 0);
     touch(group);
     wake(stage.now);
+  }
+
+  public final long size(int group) {
+    return stacks(group).size();
   }
 
   public final void pop(int group) {

@@ -94,8 +94,7 @@ final class Stepper {
     }
     if (partition.size() > MAX_THREADS) {
       throw new MillraceException(
-          ("one partition has more than %,d partial matches; bound them with WITHIN, add PARTITION BY, make the first step"
-                  + " stricter, or use AFTER MATCH SKIP PAST LAST ROW")
+          "one partition has more than %,d partial matches; add WITHIN or shorten it, add PARTITION BY, or make the first step stricter"
               .formatted(MAX_THREADS),
           null);
     }

@@ -5,54 +5,43 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Diagnostic;
 import io.millrace.api.Program;
+import io.millrace.api.Program.QueryInfo;
+import io.millrace.api.Program.StreamInfo;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.value.ValueException;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 
-/** A manifest and its classes. They have a class loader of their own, and unload with it. */
+/** A manifest and its classes. */
 public final class CompiledProgram implements Program {
   private final Manifest manifest;
-  private final Map<String, byte[]> classes;
+  private final Classes classes;
   private final Path directory;
-  private final ClassLoader loader;
 
   /** Users' functions are found through the thread's context class loader. */
   public CompiledProgram(Manifest manifest, Map<String, byte[]> classes, Path directory) {
-    this.manifest = manifest;
-    this.classes = Collections.unmodifiableMap(new TreeMap<>(classes));
-    this.directory = directory;
-    loader = new Loader(this.classes, Thread.currentThread().getContextClassLoader());
+    this(manifest, new Classes(classes), directory);
   }
 
-  private static final class Loader extends ClassLoader {
-    private final Map<String, byte[]> classes;
+  private CompiledProgram(Manifest manifest, Classes classes, Path directory) {
+    this.manifest = manifest;
+    this.classes = classes;
+    this.directory = directory;
+  }
 
-    Loader(Map<String, byte[]> classes, ClassLoader users) {
-      super(users);
-      this.classes = classes;
-    }
-
-    @Override
-    protected synchronized Class<?> loadClass(String name, boolean resolve)
-        throws ClassNotFoundException {
-      byte[] bytes = classes.get(name);
-      if (bytes != null) {
-        Class<?> loaded = findLoadedClass(name);
-        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
-      }
-      return name.startsWith("io.millrace.runtime.") || name.startsWith("io.millrace.api.")
-          ? Class.forName(name, false, Loader.class.getClassLoader())
-          : super.loadClass(name, resolve);
-    }
+  /** The same program, on the equal classes that the pool has; if it has none, it gets these. */
+  public CompiledProgram sharing(WeakHashMap<Classes, WeakReference<Classes>> pool) {
+    Classes shared = pool.computeIfAbsent(classes, WeakReference::new).get();
+    return shared == null ? this : new CompiledProgram(manifest, shared, directory);
   }
 
   public Manifest manifest() {
@@ -61,7 +50,7 @@ public final class CompiledProgram implements Program {
 
   /** The generated classes, by binary name. */
   public Map<String, byte[]> classes() {
-    return classes;
+    return classes.bytes();
   }
 
   /** What relative addresses are relative to. */
@@ -71,8 +60,8 @@ public final class CompiledProgram implements Program {
 
   public Stage newStage(QueryDefinition query, Stage.Context context) {
     try {
-      return loader
-          .loadClass(query.stageClass())
+      return classes
+          .load(query.stageClass())
           .asSubclass(Stage.class)
           .getConstructor(Stage.Context.class)
           .newInstance(context);

@@ -1,0 +1,63 @@
+package io.millrace.runtime.program;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program's generated classes. They have a class loader of their own, and unload with it. Equal
+ * ones can stand in for each other, which spares the JVM from compiling the same code again.
+ */
+public final class Classes {
+  private final Map<String, byte[]> bytes;
+  private final ClassLoader users = Thread.currentThread().getContextClassLoader();
+  private final ClassLoader loader = new Loader();
+
+  /** Users' functions are found through the thread's context class loader. */
+  Classes(Map<String, byte[]> bytes) {
+    this.bytes = Collections.unmodifiableMap(new TreeMap<>(bytes));
+  }
+
+  private final class Loader extends ClassLoader {
+    Loader() {
+      super(users);
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
+      byte[] code = bytes.get(name);
+      if (code != null) {
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, code, 0, code.length);
+      }
+      return name.startsWith("io.millrace.runtime.") || name.startsWith("io.millrace.api.")
+          ? Class.forName(name, false, Loader.class.getClassLoader())
+          : super.loadClass(name, resolve);
+    }
+  }
+
+  Map<String, byte[]> bytes() {
+    return bytes;
+  }
+
+  Class<?> load(String name) throws ClassNotFoundException {
+    return loader.loadClass(name);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Classes classes
+        && users == classes.users
+        && bytes.keySet().equals(classes.bytes.keySet())
+        && bytes.keySet().stream()
+            .allMatch(name -> Arrays.equals(bytes.get(name), classes.bytes.get(name)));
+  }
+
+  @Override
+  public int hashCode() {
+    return bytes.values().stream().mapToInt(Arrays::hashCode).sum();
+  }
+}
