@@ -61,6 +61,12 @@ is_current || (
 # In the C locale, Java cannot read arguments or open files that are not named in ASCII.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
 [[ -t 1 ]] && terminal=true || terminal=false
+# The next command in a pipeline may have the terminal, so no progress is drawn there.
+[[ -t 2 && ! -p /dev/stdout ]] && progress=true || progress=false
+lines=0
+if [[ ($terminal == true || $progress == true) && ${TERM:-dumb} != dumb ]]; then
+  read -r lines _ < <(stty size 2>/dev/null </dev/tty) || true
+fi
 read -r -a options <<<"${CQL_JAVA_OPTS:--XX:+UseSerialGC}"
 exec "$java" -XX:SharedArchiveFile="$launch/classes.jsa" -Xlog:disable "${options[@]}" \
-  -Dcql.terminal=$terminal -jar "$launch/cql.jar" "$@"
+  -Dcql.terminal=$terminal -Dcql.progress=$progress -Dcql.lines="$lines" -jar "$launch/cql.jar" "$@"

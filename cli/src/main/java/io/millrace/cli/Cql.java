@@ -36,7 +36,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TestCommand.class,
       ShellCommand.class,
       LspCommand.class,
-      ExplainCommand.class
+      ExplainCommand.class,
+      CompletionCommand.class
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  cql run --input t=trades.csv -e 'SELECT COUNT(*) FROM t [TUMBLE 1 HOUR]'",
+      "  cql infer trades.csv > means.cql",
+      "  cql check means.cql",
+      "  cql explain means.cql",
+      "  cql compile means.cql -o means.jar"
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {

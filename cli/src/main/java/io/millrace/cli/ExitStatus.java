@@ -11,5 +11,8 @@ final class ExitStatus {
   /** Done, but rows were rejected. */
   static final int REJECTED = 3;
 
+  /** What a shell gives a command that Ctrl-C has stopped. */
+  static final int STOPPED = 130;
+
   private ExitStatus() {}
 }

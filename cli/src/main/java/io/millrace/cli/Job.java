@@ -6,11 +6,11 @@ import io.millrace.api.Program;
 import io.millrace.api.Program.QueryInfo;
 import io.millrace.api.Program.StreamInfo;
 import io.millrace.connector.file.FileFaults;
-import io.millrace.connector.file.OutputFile;
+import io.millrace.connector.file.Inputs;
 import io.millrace.runtime.text.Printable;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -42,20 +42,23 @@ record Job(Program program, Bindings bindings, Path directory) {
   }
 
   /** Refuses a run that would overwrite its own script or input, or use one file in two ways. */
-  void checkFiles(@Nullable Path script, @Nullable Path rejects) {
+  void checkFiles(@Nullable Path script, @Nullable Path rejects) throws IOException {
     if (files(streams().map(this::from), STANDARD_INPUT).filter(STANDARD_INPUT::equals).count()
         > 1) {
       throw new UsageException("only one stream can read standard input");
     }
-    List<Path> inputs =
-        Stream.concat(
-                Stream.ofNullable(script),
-                files(program.streams().stream().map(this::from), STANDARD_INPUT))
-            .toList();
-    Set<Path> written = new HashSet<>();
+    Inputs inputs =
+        new Inputs(
+            Stream.concat(
+                    Stream.ofNullable(script),
+                    files(program.streams().stream().map(this::from), STANDARD_INPUT))
+                .toList());
+    Set<String> written = new HashSet<>();
     for (Path output : Stream.concat(outputs(), Stream.ofNullable(rejects)).toList()) {
-      OutputFile.refuseInputs(output, inputs);
-      if (!written.add(output.toAbsolutePath().normalize()) && !output.equals(NOWHERE)) {
+      inputs.refuse(output);
+      if (!written.add(
+              output.toAbsolutePath().normalize().toString().replaceAll("\\{[^{}/]+}", "{}"))
+          && !output.equals(NOWHERE)) {
         throw new UsageException(
             FileFaults.name(output)
                 + " is written twice; queries that share a file must name it in the same way,"
@@ -89,8 +92,7 @@ record Job(Program program, Bindings bindings, Path directory) {
   }
 
   private @Nullable Endpoint into(QueryInfo query) {
-    Endpoint into = bindings.outputs().getOrDefault(query.name(), query.into());
-    return into != null ? into : bindings.defaultOutput();
+    return bindings.outputs().getOrDefault(query.name(), query.into());
   }
 
   private Stream<Path> files(Stream<@Nullable Endpoint> endpoints, Path standard) {

@@ -1,5 +1,7 @@
 package io.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.millrace.api.MillraceException;
@@ -21,12 +23,14 @@ final class Rejections implements Consumer<Rejection>, Closeable {
   private static final int SHOWN = 10;
 
   private final boolean isStrict;
+  private final boolean isLive;
   private final @Nullable OutputFile file;
   private final @Nullable JsonGenerator json;
   private long count;
 
-  Rejections(boolean isStrict, @Nullable OutputFile file) throws IOException {
+  Rejections(boolean isStrict, boolean isLive, @Nullable OutputFile file) throws IOException {
     this.isStrict = isStrict;
+    this.isLive = isLive;
     this.file = file;
     json =
         file == null
@@ -38,10 +42,16 @@ final class Rejections implements Consumer<Rejection>, Closeable {
   public void accept(Rejection rejection) {
     if (!rejection.isDropped() && ++count <= SHOWN) {
       System.err.println(Printable.escape(rejection.toString()));
+    } else if (isLive && !rejection.isDropped() && Long.bitCount(count) == 1) {
+      System.err.println("warning: " + Counts.of(count, "row") + " rejected so far");
     }
     try {
       if (json != null) {
         write(json, rejection);
+        if (isLive) {
+          json.flush();
+          requireNonNull(file).publish();
+        }
       }
       if (isStrict && !rejection.isDropped()) {
         finish();

@@ -3,7 +3,7 @@ package io.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
-import io.millrace.api.Account;
+import io.millrace.api.Bindings;
 import io.millrace.api.CompileException;
 import io.millrace.api.Deployment;
 import io.millrace.api.DeploymentException;
@@ -34,7 +34,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Runs queries over their inputs.", sortOptions = false)
+@Command(
+    name = "run",
+    description = "Runs queries over their inputs.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  cql run --input t=trades.csv -e 'SELECT COUNT(*) FROM t [TUMBLE 1 HOUR]'",
+      "  cql run means.cql --input 'trades=2024/*.csv.gz' --output means=means.csv",
+      "  cql run means.cql --output 'means=out/{symbol}.csv'",
+      "  cql run alerts.cql --follow"
+    })
 final class RunCommand implements Callable<Integer> {
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A .cql file, or a compiled .jar.")
   private @Nullable Path file;
@@ -73,37 +83,54 @@ final class RunCommand implements Callable<Integer> {
 
   private int run() throws IOException {
     if (Script.isJar(file)) {
-      return run(load(requireNonNull(file)));
+      return run((CompiledProgram) load(requireNonNull(file)));
     }
     Script script = Script.of(file, inline);
     Undeclared undeclared = new Undeclared(script, wiring.inputs());
     try {
-      return run(script.compileAfter(undeclared.declarations()));
+      return run((CompiledProgram) script.compileAfter(undeclared.declarations()));
     } catch (CompileException | DeploymentException e) {
       throw undeclared.explained(e);
     }
   }
 
-  private int run(Program program) throws IOException {
+  private int run(CompiledProgram program) throws IOException {
     Instant last = until(program);
     Path directory = file == null ? Path.of("") : file.resolveSibling("");
-    Job job = new Job(program, wiring.bindings(program), directory);
+    Bindings bindings = wiring.bindings(program, directory);
+    List<String> shown =
+        wiring.showsRelations() ? RelationView.namesIn(program, bindings) : List.of();
+    wiring.bindTheRest(program, bindings, shown);
+    Job job = new Job(program, bindings, directory);
     job.checkFiles(file, rejects);
-    try (Rejections rejections = new Rejections(isStrict, openRejects());
+    try (Interruption interruption = new Interruption();
+        Rejections rejections = new Rejections(isStrict, wiring.follows(), openRejects());
         Engine engine = Millrace.newEngine(options(rejections));
-        Deployment deployment = engine.deploy(program, job.bindings())) {
+        Deployment deployment = engine.deploy(program, bindings)) {
       job.checkInputs();
-      Account account =
-          last != null
-              ? deployment.runUntil(last)
-              : deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
+      try (Dashboard dashboard = new Dashboard(RelationView.of(shown, program, deployment))) {
+        deployment.onProgress(dashboard);
+        if (last != null) {
+          deployment.runUntil(last);
+        } else {
+          deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
+        }
+      } catch (UncheckedIOException e) {
+        if (!interruption.hasCome()) {
+          throw e;
+        } else if (!wiring.follows()) {
+          return ExitStatus.STOPPED;
+        }
+      }
       rejections.finish();
-      Counts.of(account).forEach(System.err::println);
-      return rejections.isEmpty() ? ExitStatus.DONE : ExitStatus.REJECTED;
+      Counts.of(deployment.account()).forEach(System.err::println);
+      return interruption.hasCome()
+          ? ExitStatus.STOPPED
+          : rejections.isEmpty() ? ExitStatus.DONE : ExitStatus.REJECTED;
     } catch (UncheckedIOException | MillraceException e) {
       if (!StandardOutput.isClosedPipe()) {
         throw e;
-      } else if (rejects != null || job.writesFiles()) {
+      } else if (!wiring.follows() && (rejects != null || job.writesFiles())) {
         throw new IOException("standard output was closed, so the files were not written", e);
       }
       return ExitStatus.DONE;
@@ -122,13 +149,16 @@ final class RunCommand implements Callable<Integer> {
   }
 
   /** A time without a zone is in the script's. */
-  private @Nullable Instant until(Program program) {
-    if (until == null) {
+  private @Nullable Instant until(CompiledProgram program) {
+    if (wiring.follows() && (drains || until != null)) {
+      throw new UsageException(
+          "--until and --drain apply at the end of input, which --follow never reaches");
+    } else if (until == null) {
       return null;
     } else if (drains) {
       throw new UsageException("--until and --drain both say how far time runs; choose one");
     }
-    List<Declaration> statements = ((CompiledProgram) program).manifest().declarations();
+    List<Declaration> statements = program.manifest().declarations();
     String zone = statements.isEmpty() ? "UTC" : statements.get(statements.size() - 1).zone();
     try {
       return Ticks.toInstant(
@@ -143,7 +173,7 @@ final class RunCommand implements Callable<Integer> {
     if (rejects != null && rejects.toString().equals(Wiring.STANDARD)) {
       throw new UsageException("--rejects needs a file, such as /dev/stderr");
     }
-    return rejects == null ? null : OutputFile.open(rejects, List.of());
+    return rejects == null ? null : OutputFile.open(rejects);
   }
 
   private static EngineOptions options(Rejections rejections) {

@@ -40,7 +40,7 @@ final class TestCommand implements Callable<Integer> {
     if (junit != null && junit.toString().matches(".*\\.cql(test)?")) {
       throw new UsageException("--junit names the report to write, such as report.xml");
     }
-    try (OutputFile report = junit == null ? null : OutputFile.open(junit, List.of())) {
+    try (OutputFile report = junit == null ? null : OutputFile.open(junit)) {
       List<JUnitReport.Verdict> verdicts = cases.stream().map(TestCommand::run).toList();
       if (report != null) {
         JUnitReport.write(verdicts, report.bytes());

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The streams that {@code --input} names and no statement declares, inferred from their files. */
 final class Undeclared {
@@ -71,7 +72,7 @@ final class Undeclared {
   /** Standard input is kept in a temporary file, from which it can then be read again. */
   static Inference infer(Endpoint file) throws IOException {
     if (!file.address().equals(Wiring.STANDARD)) {
-      return Inference.of(file);
+      return infer(file, null);
     }
     Path copy = Files.createTempFile("millrace-input", "");
     copy.toFile().deleteOnExit();
@@ -85,15 +86,21 @@ final class Undeclared {
       System.in.transferTo(out);
       warning.cancel(false);
       System.setIn(new FileInputStream(copy.toFile()));
-      return Inference.of(new Endpoint("file", copy.toString(), file.options()), "standard input");
+      return infer(new Endpoint("file", copy.toString(), file.options()), "standard input");
     } finally {
       Files.delete(copy);
     }
   }
 
+  private static Inference infer(Endpoint file, @Nullable String alias) {
+    try (Dashboard dashboard = new Dashboard(List.of())) {
+      return Inference.of(file, alias, dashboard);
+    }
+  }
+
   /**
-   * The statements to put before the script, in the zone that it starts with. A file without times
-   * is a table where another input has them, since one query cannot mix the two kinds of time.
+   * The statements to put before the script. A file without times is a table where another input
+   * has them, since one query cannot mix the two kinds of time.
    */
   String declarations() {
     boolean anyHasTimes =
@@ -104,9 +111,6 @@ final class Undeclared {
         (name, inference) ->
             text.append(
                 inference.certainDeclaration(name, "-", anyHasTimes && !inference.hasTimes())));
-    if (!text.isEmpty() && statements.get(0) instanceof Statement.SetTimeZone first) {
-      text.insert(0, "SET TIME ZONE '" + first.zone().text().replace("'", "''") + "';\n");
-    }
     return text.toString();
   }
 

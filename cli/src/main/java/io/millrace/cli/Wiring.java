@@ -7,6 +7,8 @@ import io.millrace.api.Endpoint;
 import io.millrace.api.Program;
 import io.millrace.api.Program.QueryInfo;
 import io.millrace.connector.file.FileFormat;
+import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.text.Printable;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,13 +24,15 @@ final class Wiring {
   @Option(
       names = "--input",
       paramLabel = "NAME=PATH",
-      description = "Reads a stream from this file; - is standard input.")
+      description =
+          "Reads a stream from this file or glob; - is standard input. A stream that is not declared is inferred.")
   private List<String> inputs = List.of();
 
   @Option(
       names = "--output",
       paramLabel = "NAME=PATH",
-      description = "Writes a query's results to this file; - is standard output.")
+      description =
+          "Writes a query's results to this file, or to a file for each {column} in it; - is standard output.")
   private List<String> outputs = List.of();
 
   @Option(names = "--param", paramLabel = "NAME=VALUE", description = "Gives :NAME its value.")
@@ -46,8 +50,23 @@ final class Wiring {
       })
   private @Nullable FileFormat format;
 
-  Bindings bindings(Program program) {
-    Bindings bindings = new Bindings().defaultOutput(output(STANDARD));
+  @Option(
+      names = "--follow",
+      description = "Keeps reading the files of streams as they grow, until Ctrl-C.")
+  private boolean follows;
+
+  boolean follows() {
+    return follows;
+  }
+
+  /** Whether a relation that has no output of its own is shown as it stands, and not as changes. */
+  boolean showsRelations() {
+    return format == null && Screen.showsResults();
+  }
+
+  /** Binds all but standard output. Paths in the program are relative to the directory. */
+  Bindings bindings(CompiledProgram program, Path directory) {
+    Bindings bindings = new Bindings();
     pairs("--param", parameters).forEach(bindings::parameter);
     inputs().forEach((name, path) -> bindings.input(name, input(path)));
     for (QueryInfo query : program.queries()) {
@@ -57,7 +76,29 @@ final class Wiring {
     }
     pairs("--output", outputs).forEach((name, path) -> bindings.output(name, output(path)));
     queries.forEach(bindings::only);
+    for (StreamDefinition stream : program.manifest().inputs()) {
+      Endpoint from = bindings.inputs().getOrDefault(stream.name(), stream.from());
+      if (follows && !stream.isTimeless() && from != null && from.connector().equals("file")) {
+        String path =
+            from.address().equals(STANDARD)
+                ? STANDARD
+                : directory.resolve(from.address()).toString();
+        bindings.input(
+            stream.name(), new Endpoint("file", input(path).address(), Map.of("follow", "true")));
+      }
+    }
     return bindings;
+  }
+
+  /** Sends each query that has no other output to standard output, unless it is shown there. */
+  void bindTheRest(Program program, Bindings bindings, List<String> shown) {
+    for (QueryInfo query : program.queries()) {
+      if (query.into() == null
+          && !bindings.outputs().containsKey(query.name())
+          && !shown.contains(query.name())) {
+        bindings.output(query.name(), output(STANDARD));
+      }
+    }
   }
 
   Map<String, String> inputs() {
@@ -88,7 +129,7 @@ final class Wiring {
 
   private Endpoint output(String path) {
     FileFormat chosen = format;
-    if (chosen == null && path.equals(STANDARD) && Boolean.getBoolean("cql.terminal")) {
+    if (chosen == null && path.equals(STANDARD) && Screen.isOutputATerminal()) {
       chosen = FileFormat.TABLE;
     }
     return chosen == null || FileFormat.ofFileName(path) != null

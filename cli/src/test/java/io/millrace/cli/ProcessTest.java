@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import javax.tools.ToolProvider;
@@ -78,6 +79,30 @@ class ProcessTest {
     }
     assertThat(run.waitFor()).isZero();
     assertThat(directory.resolve("err")).isEmptyFile();
+  }
+
+  @Test
+  void aFollowedGlobWaitsForEachFileAndAStopCompletesItsOutput() throws Exception {
+    Files.writeString(directory.resolve("a.csv"), "ts\n1\n25\n");
+    Files.writeString(directory.resolve("b.csv"), "ts\n");
+    String text =
+        """
+        CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_seconds') TIME BY ts LATENESS 0 SECONDS FROM FILE '*.csv';
+        SELECT ts FROM s;
+        SELECT COUNT(*) AS n FROM s [TUMBLE 10];
+        SELECT COUNT(*) AS n FROM s [TUMBLE 10] INTO FILE 'counts.json'""";
+    Process run = start(CLASS_PATH, "run", "--follow", "-e", text);
+    try (BufferedReader out = run.inputReader(UTF_8)) {
+      assertThat(out.readLine() + out.readLine()).contains("00:00:25Z").doesNotContain("\"n\"");
+      Files.writeString(directory.resolve("b.csv"), "2\n12\n", StandardOpenOption.APPEND);
+      assertThat(out.lines().filter(line -> line.contains("\"n\"")).findFirst().orElseThrow())
+          .endsWith(":2}");
+    } finally {
+      run.toHandle().destroy();
+    }
+    run.waitFor();
+    assertThat(directory.resolve("counts.json")).content().endsWith("\"n\":2}\n]\n");
+    assertThat(directory.resolve("err")).content().contains("4 rows read = 4 used");
   }
 
   @Test

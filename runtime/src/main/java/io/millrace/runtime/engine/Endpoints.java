@@ -73,9 +73,12 @@ final class Endpoints {
             declared.name(), fields(channel, declared), place.endpoint(), place.directory());
     requests.add(request);
     requestOf.put(channel, request);
-    if (reopen(channel).isLive()
-        && channel.hasEventTime()
-        && channel.definition.lateness() == null) {
+    boolean isLive = reopen(channel).isLive();
+    if (isLive && declared.isTimeless()) {
+      throw new DeploymentException(
+          declared.name() + " is loaded before any stream is read, so it needs a source that ends");
+    }
+    if (isLive && channel.hasEventTime() && channel.definition.lateness() == null) {
       throw new DeploymentException(
           "%s is read from a live source, so it must say how far out of order its rows may be: add"
                   .formatted(declared.name())
@@ -145,7 +148,9 @@ final class Endpoints {
       Place place = entry.getKey();
       List<Program.QueryInfo> infos =
           entry.getValue().stream().map(query -> program.describe(query.definition)).toList();
-      SinkRequest request = new SinkRequest(infos, place.endpoint(), place.directory(), requests);
+      boolean isLive = sources.values().stream().anyMatch(Source::isLive);
+      SinkRequest request =
+          new SinkRequest(infos, place.endpoint(), place.directory(), requests, isLive);
       outputs.add(
           new Output(connector(place.endpoint()).openSink(request), entry.getValue(), gate));
     }

@@ -105,7 +105,7 @@ final class Feed implements Closeable {
 
   /** A handler that throws stops the run at the row that it was told of. */
   private void take(Batch batch) throws IOException {
-    batch.newParts.forEach(channel.ledger.parts::add);
+    batch.newParts.forEach(this::addPart);
     rowsTaken += batch.size;
     int slot = 0;
     for (Batch.Notice notice : batch.notices) {
@@ -131,6 +131,13 @@ final class Feed implements Closeable {
       if (sorter != null) {
         sorter.sort();
       }
+    }
+  }
+
+  private void addPart(String name) {
+    channel.ledger.parts.add(name);
+    if (sorter == null && channel.hasEventTime() && channel.timeline().needsOrder()) {
+      channel.timeline().expectPart(name);
     }
   }
 

@@ -64,6 +64,10 @@ final class Ledger {
         place.source(), place.position(), null, reason, detail, place.raw(), isDropped);
   }
 
+  String sourceOf(Rows rows, int slot) {
+    return sourceOf(intake.cell(intake.cells().size() - 1).word(rows, slot));
+  }
+
   String sourceOf(long position) {
     return parts.nameOf(position, source);
   }

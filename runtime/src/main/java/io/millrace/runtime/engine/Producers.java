@@ -20,8 +20,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far each of a stream's producers has come; without PER there is one. A row costs O(1), and
- * O(log n) amortised if it is from the slowest. One that goes idle is forgotten.
+ * How far each of a stream's producers has come; without PER they are its source's parts, or there
+ * is one. A row costs O(1), and O(log n) amortised if it is from the slowest. One that goes idle is
+ * forgotten.
  */
 final class Producers {
   private static final int BYTES_EACH = 200;
@@ -60,13 +61,30 @@ final class Producers {
   private @Nullable Producer slowest;
   private long made;
 
+  /** Knows the part of each row, where parts are the producers. */
+  private @Nullable Ledger parts;
+
   Producers(@Nullable Cell column, Memory memory) {
     this.column = column;
     this.memory = memory;
   }
 
+  boolean areSeveral() {
+    return column != null || parts != null;
+  }
+
+  /** A part holds the watermark back from now on, though it has given no row. */
+  void expectPart(Ledger ledger, String name, long now) {
+    parts = ledger;
+    file(heard(name, now));
+    findSlowest();
+  }
+
   /** The producer of a row that came at that time on the wall clock. */
   Producer of(Rows rows, int slot, long now) {
+    if (parts != null) {
+      return heard(parts.sourceOf(rows, slot), now);
+    }
     return heard(column == null ? null : column.get(rows, slot), now);
   }
 
@@ -86,6 +104,7 @@ final class Producers {
       boolean isNew = producer.greatest == DAWN;
       producer.greatest = time;
       if (isNew) {
+        byTime.remove(producer);
         file(producer);
       }
       if (isNew || producer == slowest) {
@@ -115,8 +134,11 @@ final class Producers {
     return slowest == null ? ifNone : slowest.greatest;
   }
 
-  /** Null without PER. */
+  /** Null if there is just one. */
   @Nullable String nameOfSlowest() {
+    if (parts != null && slowest != null) {
+      return (String) slowest.key;
+    }
     if (column == null || slowest == null) {
       return null;
     }

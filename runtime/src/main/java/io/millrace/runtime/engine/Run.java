@@ -68,6 +68,7 @@ final class Run {
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     } catch (InterruptedException e) {
+      gate.run(() -> endpoints.outputs().forEach(Output::flush));
       Thread.currentThread().interrupt();
       throw new UncheckedIOException(new InterruptedIOException("the run was interrupted"));
     }

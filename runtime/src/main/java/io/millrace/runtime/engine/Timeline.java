@@ -40,7 +40,7 @@ final class Timeline implements Leaps.Target {
   private final Reorder reorder;
   private final Reorder.Target channel;
   private final boolean isStored;
-  private final @Nullable Producers producers;
+  private @Nullable Producers producers;
   private final @Nullable Leaps leaps;
 
   private long watermark = DAWN;
@@ -98,6 +98,15 @@ final class Timeline implements Leaps.Target {
     maxAhead = requireNonNullElse(disorder.maxAhead(), isLive ? LIVE_MAX_AHEAD : NEVER);
     horizon = maxAhead == NEVER ? NEVER : DAWN;
     chooseWay();
+  }
+
+  /** Makes a part of the source a producer, unless PER says who they are. */
+  void expectPart(String name) {
+    if (disorder.producerColumn() < 0) {
+      producers = producers == null ? new Producers(null, services.newMemory()) : producers;
+      producers.expectPart(ledger, name, silence.heard());
+      chooseWay();
+    }
   }
 
   /** Told when the readers change. */
@@ -205,7 +214,7 @@ final class Timeline implements Leaps.Target {
     }
     long time = Math.max(sent, watermark);
     greatest = Math.max(greatest, time);
-    if (lateness == 0 && disorder.producerColumn() < 0) {
+    if (lateness == 0 && (producers == null || !producers.areSeveral())) {
       moveTo(time);
       inOrder.accept(time, rows, slot);
     } else {

@@ -57,6 +57,11 @@ final class Cells {
     Arrays.fill(texts, null);
   }
 
+  /** A writer that puts quotes around everything has no other way to write NULL. */
+  void clearEmpty() {
+    Arrays.setAll(texts, column -> "".equals(texts[column]) ? null : texts[column]);
+  }
+
   /** A JSON number has its own syntax, whatever the file's style of numbers. */
   void set(int column, @Nullable String text, boolean isJsonNumber) {
     texts[column] = text;

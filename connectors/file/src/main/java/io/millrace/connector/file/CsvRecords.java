@@ -37,6 +37,7 @@ final class CsvRecords {
   private boolean isInQuotes;
   private int count;
   private int filled;
+  private boolean isAllQuoted;
 
   CsvRecords(Text text, Dialect dialect, CellHandler handler) {
     this.text = text;
@@ -57,6 +58,7 @@ final class CsvRecords {
     lines = 1;
     count = 0;
     filled = 0;
+    isAllQuoted = true;
     isUnclosed = false;
     isInQuotes = false;
     if (dialect.isWhitespace() || text.has(dialect.quote(), 0, firstLine)) {
@@ -118,6 +120,7 @@ final class CsvRecords {
       handler.take(count, isAbsent ? null : new String(chars, from, to - from));
     }
     count++;
+    isAllQuoted &= quoted;
     filled = from == to ? filled : count;
   }
 
@@ -138,6 +141,10 @@ final class CsvRecords {
   /** The cells up to the last one that is not empty. */
   int filled() {
     return filled;
+  }
+
+  boolean isAllQuoted() {
+    return isAllQuoted;
   }
 
   private final class Splitter extends AbstractBaseCsvCallbackHandler<Boolean> {

@@ -101,6 +101,9 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
       emptyRecords++;
       return;
     }
+    if (header.isQuoted() && records.isAllQuoted()) {
+      cells.clearEmpty();
+    }
     String fault = text.fault(records.length());
     fault = fault != null ? fault : widthFault();
     fault = fault != null ? fault : cells.copyTo(collector);

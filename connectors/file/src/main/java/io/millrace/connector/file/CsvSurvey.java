@@ -58,7 +58,8 @@ final class CsvSurvey implements Collector {
             .toList();
     SourceRequest request =
         new SourceRequest("the stream", fields, survey.endpoint(path), Path.of(""));
-    try (Source source = new FileSource(request)) {
+    try (Source source = new FileSource(request, false)) {
+      survey.share = source::progress;
       source.read(new CsvSurvey(survey));
     }
     if (layout.hasHeader()) {
@@ -89,7 +90,7 @@ final class CsvSurvey implements Collector {
   @Override
   public void accept(long position) {
     line = position;
-    survey.rows++;
+    survey.accept();
     for (int column = 0; column < row.length; column++) {
       String value = row[column];
       if (value != null) {

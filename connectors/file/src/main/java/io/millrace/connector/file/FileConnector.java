@@ -1,6 +1,5 @@
 package io.millrace.connector.file;
 
-import io.millrace.api.Row;
 import io.millrace.spi.Connector;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
@@ -9,7 +8,6 @@ import io.millrace.spi.SourceRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 
 /** Files, and standard input and output under the address {@code -}. */
 public final class FileConnector implements Connector {
@@ -21,61 +19,39 @@ public final class FileConnector implements Connector {
   }
 
   @Override
-  public Source openSource(SourceRequest request) throws IOException {
-    return new FileSource(request);
+  public Source openSource(SourceRequest request) {
+    Path path = InputFile.path(request);
+    boolean follows = Options.forInput(request.endpoint(), path).follow();
+    return follows && !InputFile.isStream(path)
+        ? new FollowedSource(request)
+        : new FileSource(request, follows);
   }
 
   @Override
   public Sink openSink(SinkRequest request) throws IOException {
     Options options = Options.forOutput(request.endpoint());
-    FileFormat format = Objects.requireNonNullElse(options.format(), FileFormat.JSONL);
-    List<ResultFields> results = ResultFields.of(request.queries());
     String address = request.endpoint().address();
-    OutputFile file =
-        address.equals(STANDARD)
-            ? OutputFile.standard()
-            : OutputFile.open(request.directory().resolve(address), inputs(request));
-    RowWriter rows =
-        switch (format) {
-          case JSON, JSONL -> new JsonOutput(file.bytes(), results, format == FileFormat.JSON);
-          case CSV, TSV -> new CsvOutput(file.bytes(), results, options);
-          case TABLE -> new TableOutput(file.bytes(), results);
-        };
-    return new FileSink(file, rows);
+    if (address.equals(STANDARD)) {
+      return sink(OutputFile.standard(), request, options);
+    }
+    Path path = request.directory().resolve(address);
+    Inputs inputs =
+        new Inputs(
+            request.inputs().stream()
+                .filter(input -> input.endpoint().connector().equals(name()))
+                .map(InputFile::path)
+                .toList());
+    inputs.refuse(path);
+    PathTemplate template = new PathTemplate(path);
+    return template.columns().isEmpty()
+        ? sink(OutputFile.open(path), request, options)
+        : new SplitSink(template, request, options, inputs);
   }
 
-  private List<Path> inputs(SinkRequest request) {
-    return request.inputs().stream()
-        .filter(input -> input.endpoint().connector().equals(name()))
-        .map(InputFile::path)
-        .toList();
-  }
-
-  private record FileSink(OutputFile file, RowWriter rows) implements Sink {
-    @Override
-    public void write(int query, Row row) throws IOException {
-      rows.write(query, row);
-    }
-
-    @Override
-    public void flush() throws IOException {
-      rows.flush();
-    }
-
-    @Override
-    public void commit() throws IOException {
-      rows.finish();
-      file.commit();
-    }
-
-    /** A pipe or a terminal gets the last rows of a failed run, and so never half a row. */
-    @Override
-    public void close() throws IOException {
-      try (file) {
-        if (file.isUnfinishedStream()) {
-          rows.flush();
-        }
-      }
-    }
+  private static Sink sink(OutputFile file, SinkRequest request, Options options)
+      throws IOException {
+    List<ResultFields> results = ResultFields.of(request.queries());
+    return new FileSink(
+        file, RowWriter.of(options.format(), file.bytes(), results, options), request.isLive());
   }
 }

@@ -5,6 +5,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -31,6 +32,8 @@ public final class FileFaults {
       return "no such file or directory";
     } else if (fault instanceof AccessDeniedException) {
       return "permission denied";
+    } else if (fault instanceof FileAlreadyExistsException exists) {
+      return Printable.escape(exists.getFile()) + " is in the way";
     } else if (fault instanceof FileSystemException system && system.getReason() != null) {
       return system.getReason();
     } else if (fault instanceof CharacterCodingException) {

@@ -13,13 +13,15 @@ final class FileSource implements Source {
   private final SourceRequest request;
   private final List<Path> paths;
   private final boolean isGlob;
+  private final boolean isLive;
   private final long size;
   private volatile InputFile file;
   private RowReader rows;
   private long bytesBefore;
 
   /** Reads as far as the first file's header, so that a wrong declaration is refused early. */
-  FileSource(SourceRequest request) {
+  FileSource(SourceRequest request, boolean isLive) {
+    this.isLive = isLive;
     this.request = request;
     Path path = InputFile.path(request);
     try {
@@ -51,6 +53,11 @@ final class FileSource implements Source {
   @Override
   public String name() {
     return InputFile.name(InputFile.path(request));
+  }
+
+  @Override
+  public boolean isLive() {
+    return isLive;
   }
 
   @Override

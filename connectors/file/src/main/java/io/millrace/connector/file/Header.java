@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param positions the cell of each column, or -1 for an optional column that the file lacks
  * @param fewest the cells that every record has
  * @param most the cells after which a record has only empty ones
+ * @param isQuoted whether the names are in quotes, as they are where every cell is
  */
-record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
+record Header(Dialect dialect, List<Integer> positions, int fewest, int most, boolean isQuoted) {
   /** How many lines that are not blank may come before the header. */
   private static final int MAX_TITLES = 100;
 
@@ -54,8 +55,9 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
       }
       Candidate line = Collections.max(candidates(text, length, fields, options), likelihood);
       if (line.missing().isEmpty()) {
+        boolean isQuoted = text.peek(0) == options.quote();
         text.skip(line.length);
-        return line.header(file);
+        return line.header(file, isQuoted);
       }
       if (earlier != null
           && best == null
@@ -96,7 +98,7 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
             .map(Candidate::dialect)
             .findFirst()
             .orElse(usual);
-    return new Header(dialect, positions, needed, Integer.MAX_VALUE);
+    return new Header(dialect, positions, needed, Integer.MAX_VALUE, false);
   }
 
   /** The line under each delimiter, the usual one first. */
@@ -182,7 +184,7 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
           .toList();
     }
 
-    Header header(String file) {
+    Header header(String file, boolean isQuoted) {
       for (List<Integer> cells : matches) {
         if (cells.size() > 1) {
           throw new DeploymentException(
@@ -192,7 +194,7 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most) {
       }
       List<Integer> positions =
           matches.stream().map(cells -> cells.isEmpty() ? -1 : cells.get(0)).toList();
-      return new Header(dialect, positions, width(), names.size());
+      return new Header(dialect, positions, width(), names.size(), isQuoted);
     }
 
     String complaint(String file, String stream) {

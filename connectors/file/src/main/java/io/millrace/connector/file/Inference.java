@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
+import io.millrace.api.Progress;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -17,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -64,13 +67,13 @@ public final class Inference {
    * @throws DeploymentException if it cannot be read
    */
   public static Inference of(Endpoint file) {
-    return of(file, null);
+    return of(file, null, unused -> {});
   }
 
-  /** As {@link #of(Endpoint)}, with another name for the file in messages. */
-  public static Inference of(Endpoint file, @Nullable String alias) {
+  /** As {@link #of(Endpoint)}, with another name for the file in messages if one is given. */
+  public static Inference of(Endpoint file, @Nullable String alias, Consumer<Progress> progress) {
     Path path = Path.of(file.address());
-    Survey survey = new Survey(file, alias);
+    Survey survey = new Survey(file, alias, progress);
     survey.enter(path);
     try {
       if (InputFile.isStream(path)) {
@@ -89,15 +92,19 @@ public final class Inference {
       checkEncoding(files.get(i), survey);
     }
     JsonSurvey json = new JsonSurvey(survey);
-    for (Path each : files) {
+    for (int i = 0; i < files.size(); i++) {
+      Path each = files.get(i);
       survey.enter(each);
       Options options = Options.forInput(survey.endpoint(path), each);
       try (InputFile file = InputFile.open(each)) {
         Text text = new Text(file.bytes(), options.encoding());
-        if (each.equals(files.get(0)) && !options.formatOf(text).isJson()) {
+        if (i == 0 && !options.formatOf(text).isJson()) {
           CsvSurvey.read(path, each, options, survey);
           break;
         }
+        int before = i;
+        double size = (double) Files.size(each);
+        survey.share = () -> (before + file.bytesRead() / size) / files.size();
         json.read(text, options);
       }
     }

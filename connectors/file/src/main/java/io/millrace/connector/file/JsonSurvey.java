@@ -81,7 +81,7 @@ final class JsonSurvey {
       String fault = text.fault(length);
       fault = fault != null ? fault : parse(text, length);
       if (fault == null) {
-        survey.rows++;
+        survey.accept();
       } else {
         survey.reject(line, fault);
       }

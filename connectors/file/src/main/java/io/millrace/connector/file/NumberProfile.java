@@ -20,7 +20,7 @@ final class NumberProfile {
   private static final int DECIMAL_DIGITS = 38;
   private static final Pattern MAY_BE_NUMBER =
       Pattern.compile(
-          "[-+]?+(?:[\\d.,][\\d.,'\\h]*+(?:e[-+]?\\d++)?|nan|inf|infinity)",
+          "[-+\u2212]?+(?:[\\d.,][\\d.,'\\h]*+(?:e[-+]?\\d++)?|nan|inf|infinity)",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern SENTINEL = Pattern.compile("-9{3,}(\\.0+)?");
   private static final List<String> EPOCHS =
@@ -165,7 +165,10 @@ final class NumberProfile {
       return time;
     }
     Guess guess = givingFractions.contains(style) ? new Guess("DOUBLE") : asWhole();
-    if (compactFormat != null) {
+    if (isNamedAsTime && least > 20_000 && greatest < 70_000) {
+      return guess.with(
+          Remark.choice("numbers; if they are a spreadsheet's days, export them as dates"));
+    } else if (compactFormat != null) {
       return guess.with(
           Remark.choice("if it is a time, write TIMESTAMP FORMAT '%s'", String.valueOf(compact)));
     }

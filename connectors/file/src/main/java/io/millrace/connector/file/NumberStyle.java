@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 final class NumberStyle {
   static final char NO_GROUPING = 0;
 
+  private static final String TYPOGRAPHIC_MINUS = "\u2212";
+
   /** The styles that inference tries, the likeliest first. */
   static final List<NumberStyle> COMMON =
       Stream.of(".\0", ",\0", ".,", ",.", ". ", ", ", ".'")
@@ -56,10 +58,11 @@ final class NumberStyle {
 
   /** The number with a point and without groups. Marks in the wrong places are not removed. */
   String plain(String text) {
+    String signed = text.startsWith(TYPOGRAPHIC_MINUS) ? "-" + text.substring(1) : text;
     if (isPlain) {
-      return text;
+      return signed;
     }
-    String number = text.strip();
+    String number = signed.strip();
     if (grouped.matcher(number).matches()) {
       number = separator.matcher(number).replaceAll("");
     }

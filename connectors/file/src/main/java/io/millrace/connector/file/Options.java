@@ -33,6 +33,7 @@ record Options(
     Charset encoding,
     NumberStyle numbers,
     Set<String> nulls,
+    boolean follow,
     boolean escapeFormulas) {
   /** As a delimiter, a space stands for any run of spaces and tabs. */
   static final char WHITESPACE = ' ';
@@ -41,7 +42,16 @@ record Options(
   private static final char NO_QUOTE = 0xFFFF;
 
   private static final List<String> OF_INPUTS =
-      List.of("format", "delimiter", "quote", "header", "encoding", "decimal", "grouping", "nulls");
+      List.of(
+          "format",
+          "delimiter",
+          "quote",
+          "header",
+          "encoding",
+          "decimal",
+          "grouping",
+          "nulls",
+          "follow");
   private static final List<String> OF_OUTPUTS =
       List.of("format", "delimiter", "header", "escape_formulas");
 
@@ -100,6 +110,7 @@ record Options(
           encoding(),
           numbers(),
           nulls(),
+          has("follow") && flag("follow"),
           flag("escape_formulas"));
     }
 

@@ -4,16 +4,10 @@ import io.millrace.api.DeploymentException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -28,41 +22,38 @@ public final class OutputFile implements Closeable {
 
   private final String name;
   private final OutputStream raw;
-  private final @Nullable Path draft;
-  private final Path target;
+  private final @Nullable Draft draft;
   private OutputStream bytes = new Named();
   private boolean isOver;
 
-  private OutputFile(String name, OutputStream raw, @Nullable Path draft, Path target) {
+  private OutputFile(String name, OutputStream raw, @Nullable Draft draft) {
     this.name = name;
     this.raw = raw;
     this.draft = draft;
-    this.target = target;
   }
 
   static OutputFile standard() {
-    return new OutputFile("standard output", System.out, null, Path.of("/dev/stdout"));
+    return new OutputFile("standard output", new Standard(), null);
   }
 
   /**
    * Opens a file, which is gzipped if its name says so.
    *
-   * @throws DeploymentException if it cannot be written, or is one of the inputs
+   * @throws DeploymentException if it cannot be written
    */
-  public static OutputFile open(Path path, List<Path> inputs) {
+  public static OutputFile open(Path path) {
     String name = FileFaults.name(path);
-    refuseInputs(path, inputs);
+
     try {
       boolean isStream =
           DESCRIPTOR.matcher(path.toString()).matches()
               || (Files.exists(path) && !Files.isRegularFile(path));
       OutputFile file =
           isStream
-              ? new OutputFile(
-                  name, Files.newOutputStream(path, StandardOpenOption.APPEND), null, path)
-              : withDraft(name, Files.exists(path) ? path.toRealPath() : path);
-      if (name.toLowerCase(Locale.ROOT).endsWith(".gz")) {
-        file.bytes = new GZIPOutputStream(file.bytes, BUFFER);
+              ? new OutputFile(name, Files.newOutputStream(path, StandardOpenOption.APPEND), null)
+              : withDraft(name, path);
+      if (isGzip(name)) {
+        file.bytes = new GZIPOutputStream(file.bytes, BUFFER, true);
       }
       return file;
     } catch (IOException e) {
@@ -70,36 +61,14 @@ public final class OutputFile implements Closeable {
     }
   }
 
-  /**
-   * Checks that writing to the path would destroy none of the inputs, under any of their names.
-   *
-   * @throws DeploymentException if it would
-   */
-  public static void refuseInputs(Path path, List<Path> inputs) {
-    try {
-      for (Path input : inputs) {
-        if (Files.isRegularFile(path) && Files.exists(input) && Files.isSameFile(path, input)) {
-          throw new IOException("it is also an input; choose another name");
-        }
-      }
-    } catch (IOException e) {
-      throw new DeploymentException(FileFaults.cannot("write", FileFaults.name(path), e));
-    }
+  static boolean isGzip(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 
-  private static OutputFile withDraft(String name, Path target) throws IOException {
-    boolean exists = Files.exists(target);
-    if (exists && !Files.isWritable(target)) {
-      throw new AccessDeniedException(name);
-    }
-    Path draft = target.resolveSibling(".millrace-" + UUID.randomUUID() + ".tmp");
-    OutputStream raw = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW);
-    draft.toFile().deleteOnExit();
-    PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
-    if (exists && view != null) {
-      view.setPermissions(Files.getPosixFilePermissions(target));
-    }
-    return new OutputFile(name, raw, draft, target);
+  private static OutputFile withDraft(String name, Path path) throws IOException {
+    Draft draft = new Draft(path, target -> target.resolveSibling(Draft.hiddenName()));
+    draft.path().toFile().deleteOnExit();
+    return new OutputFile(name, Files.newOutputStream(draft.path()), draft);
   }
 
   /** Where to write. It has no buffer of its own, and its faults name the file. */
@@ -109,7 +78,18 @@ public final class OutputFile implements Closeable {
 
   /** Whether a reader may have seen some of the bytes, and is waiting for the rest. */
   boolean isUnfinishedStream() {
-    return draft == null && !isOver;
+    return (draft == null || draft.isPublished()) && !isOver;
+  }
+
+  /** Puts the file in its place before it is complete, as a run with no end must. */
+  public void publish() throws IOException {
+    try {
+      if (draft != null) {
+        draft.publish();
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   /** Completes the file. */
@@ -117,29 +97,21 @@ public final class OutputFile implements Closeable {
     isOver = true;
     bytes.close();
     try {
-      closeRaw();
-      if (draft != null) {
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-      }
+      raw.close();
     } catch (IOException e) {
       throw failure(e);
     }
+    publish();
   }
 
   @Override
   public void close() throws IOException {
     try {
-      closeRaw();
+      raw.close();
     } finally {
       if (draft != null) {
-        Files.deleteIfExists(draft);
+        draft.discard();
       }
-    }
-  }
-
-  private void closeRaw() throws IOException {
-    if (!(raw instanceof PrintStream)) {
-      raw.close();
     }
   }
 
@@ -158,11 +130,25 @@ public final class OutputFile implements Closeable {
     public void write(byte[] data, int offset, int length) throws IOException {
       try {
         raw.write(data, offset, length);
-        if (raw instanceof PrintStream standard && standard.checkError()) {
-          throw new IOException("it is closed or full");
-        }
+
       } catch (IOException e) {
         throw failure(e);
+      }
+    }
+  }
+
+  /** Whatever System.out is at the time. It is never closed. */
+  private static final class Standard extends OutputStream {
+    @Override
+    public void write(int oneByte) throws IOException {
+      write(new byte[] {(byte) oneByte}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] data, int offset, int length) throws IOException {
+      System.out.write(data, offset, length);
+      if (System.out.checkError()) {
+        throw new IOException("it is closed or full");
       }
     }
   }

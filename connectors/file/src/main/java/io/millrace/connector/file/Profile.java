@@ -18,6 +18,8 @@ final class Profile {
 
   private static final Pattern CLOCK =
       Pattern.compile("([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,9})?)?");
+  private static final Pattern AMOUNT =
+      Pattern.compile("-?(\\p{Sc}\\h?-?[\\d.,]++|[\\d.,]++\\h?[\\p{Sc}%])");
   private static final Pattern TIME_WORD =
       Pattern.compile(
           "(?:^|[^a-zA-Z]|(?<=[a-z])(?=[A-Z]))"
@@ -36,11 +38,13 @@ final class Profile {
   private static final class Seen {
     final Kind kind;
     final String first;
+    final String place;
     long count;
 
-    Seen(Kind kind, String first) {
+    Seen(Kind kind, String first, String place) {
       this.kind = kind;
       this.first = first;
+      this.place = place;
     }
   }
 
@@ -79,7 +83,7 @@ final class Profile {
     }
     Seen alike = seen.get(kind);
     if (alike == null) {
-      alike = new Seen(kind, Printable.quote(value) + " at " + place.get());
+      alike = new Seen(kind, value, place.get());
       seen.put(kind, alike);
     }
     alike.count++;
@@ -148,13 +152,21 @@ final class Profile {
     }
     List<Seen> ranked =
         seen.values().stream().sorted(Comparator.comparingLong(alike -> -alike.count)).toList();
-    Kind commonest = ranked.get(0).kind;
-    if (ranked.size() == 1 || commonest == Kind.TEXT || commonest == Kind.CLOCK) {
+    Seen commonest = ranked.get(0);
+    if (commonest.kind == Kind.TEXT && AMOUNT.matcher(commonest.first).matches()) {
+      return text.with(
+          Remark.choice("text, because of the unit in %s", Printable.quote(commonest.first)));
+    } else if (ranked.size() == 1 || commonest.kind == Kind.TEXT || commonest.kind == Kind.CLOCK) {
       return text;
     }
+    long others = count() - commonest.count;
+    boolean mayBeMistakes = others < commonest.count && others <= 1 + commonest.count / 100;
     return text.with(
-        Remark.choice(
-            "text, because of %s; most values are %ss",
-            ranked.get(1).first, commonest.name().toLowerCase(Locale.ROOT)));
+        Remark.of(
+            mayBeMistakes ? Remark.Kind.DOUBT : Remark.Kind.CHOICE,
+            "text, because of %s at %s; most values are %ss",
+            Printable.quote(ranked.get(1).first),
+            ranked.get(1).place,
+            commonest.kind.name().toLowerCase(Locale.ROOT)));
   }
 }

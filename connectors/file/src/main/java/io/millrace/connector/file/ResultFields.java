@@ -3,9 +3,11 @@ package io.millrace.connector.file;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Column;
+import io.millrace.api.DeploymentException;
 import io.millrace.api.Program.QueryInfo;
 import io.millrace.api.Row;
 import io.millrace.api.Type;
+import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.text.Scalars;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.text.TimestampFormat;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +83,21 @@ final class ResultFields {
 
   List<String> names() {
     return names;
+  }
+
+  /** The field that the path of an output names. */
+  int indexOf(String name) {
+    return IntStream.range(0, names.size())
+        .filter(i -> names.get(i).equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new DeploymentException(
+                    "the output of %s is split by %s, but its columns are %s"
+                        .formatted(
+                            query,
+                            Printable.quote(name),
+                            FieldPath.list(names.subList(firstColumn, names.size())))));
   }
 
   /** The fields before this one say where a row comes from. */

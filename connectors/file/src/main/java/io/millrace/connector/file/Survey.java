@@ -1,12 +1,15 @@
 package io.millrace.connector.file;
 
 import io.millrace.api.Endpoint;
+import io.millrace.api.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a pass over all the records of some files has found. */
@@ -32,10 +35,16 @@ final class Survey {
   String file = "";
   long rows;
   private final @Nullable String alias;
+
+  /** How much of the data has been read. */
+  DoubleSupplier share = () -> Double.NaN;
+
+  private final Consumer<Progress> progress;
   private long rejected;
   private String firstRejection = "";
 
-  Survey(Endpoint endpoint, @Nullable String alias) {
+  Survey(Endpoint endpoint, @Nullable String alias, Consumer<Progress> progress) {
+    this.progress = progress;
     this.alias = alias;
     options = new TreeMap<>(endpoint.options());
     boolean isStyled = options.containsKey("decimal") || options.containsKey("grouping");
@@ -52,6 +61,12 @@ final class Survey {
 
   void enter(Path path) {
     file = alias != null ? alias : InputFile.name(path);
+  }
+
+  void accept() {
+    if (++rows % 1024 == 0) {
+      progress.accept(new Progress(rows, share.getAsDouble()));
+    }
   }
 
   void reject(long line, String detail) {

@@ -2,12 +2,15 @@ package io.millrace.connector.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.api.Program.QueryInfo;
 import io.millrace.api.Row;
 import io.millrace.runtime.text.Printable;
 import java.io.BufferedWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Writes aligned columns for people to read. Rows are held back a page at a time, so that columns
  * can be sized and each query's rows kept together. A heading is repeated only if it has changed.
  */
-final class TableOutput implements RowWriter {
+public final class TableOutput implements RowWriter {
   private static final int PAGE = 1000;
 
   /** A longer value is written in full, but does not widen its column. */
@@ -32,7 +35,26 @@ final class TableOutput implements RowWriter {
 
   TableOutput(OutputStream bytes, List<ResultFields> results) {
     out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8));
-    tables = results.stream().map(fields -> new Table(fields, results.size() > 1)).toList();
+    tables =
+        results.stream()
+            .map(fields -> new Table(fields, results.size() > 1 ? 1 : 0, results.size() > 1))
+            .toList();
+  }
+
+  /** The lines of a table of a relation's rows, without their times and signs. */
+  public static List<String> lines(QueryInfo query, List<Row> rows) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    TableOutput output = new TableOutput(bytes, List.of());
+    ResultFields fields = ResultFields.of(List.of(query)).get(0);
+    Table table = output.new Table(fields, fields.firstColumn(), false);
+    rows.forEach(table::add);
+    try {
+      table.show();
+      output.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toString(UTF_8).lines().toList();
   }
 
   @Override
@@ -85,17 +107,20 @@ final class TableOutput implements RowWriter {
   private final class Table {
     private final ResultFields fields;
 
-    /** Where several queries are shown, the name is a title and not a column. */
+    /** The first field that is a column. Where several queries are shown, the name is a title. */
     private final int first;
+
+    private final boolean hasTitle;
 
     private final String[] names;
     private final int[] widths;
     private final List<String[]> rows = new ArrayList<>();
     private boolean owesHeading = true;
 
-    Table(ResultFields fields, boolean hasTitle) {
+    Table(ResultFields fields, int first, boolean hasTitle) {
       this.fields = fields;
-      first = hasTitle ? 1 : 0;
+      this.first = first;
+      this.hasTitle = hasTitle;
       names = fields.names().stream().map(Printable::escape).toArray(String[]::new);
       widths = Stream.of(names).mapToInt(TableOutput::width).toArray();
     }
@@ -115,7 +140,7 @@ final class TableOutput implements RowWriter {
     void show() throws IOException {
       if (owesHeading || !equals(lastShown)) {
         out.write(lastShown == null ? "" : "\n");
-        out.write(first == 0 ? "" : Printable.escape(fields.query()) + "\n");
+        out.write(!hasTitle ? "" : Printable.escape(fields.query()) + "\n");
         line(names);
         line(IntStream.of(widths).mapToObj("-"::repeat).toArray(String[]::new));
       }

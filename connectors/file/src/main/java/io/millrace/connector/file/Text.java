@@ -162,6 +162,11 @@ final class Text {
     return mayBeUndecodable ? record.replaceAll("\\p{Cs}", "\uFFFD") : record;
   }
 
+  /** What has been read and not moved past. */
+  String rest() {
+    return record(limit - start);
+  }
+
   static boolean isBlank(int c) {
     return (c != END && c <= ' ') || c == BYTE_ORDER_MARK;
   }

@@ -44,7 +44,8 @@ class OutputTest {
 
   private Sink open(Endpoint into, List<SourceRequest> inputs, QueryInfo... queries)
       throws IOException {
-    return new FileConnector().openSink(new SinkRequest(List.of(queries), into, directory, inputs));
+    return new FileConnector()
+        .openSink(new SinkRequest(List.of(queries), into, directory, inputs, false));
   }
 
   private Path write(Endpoint into, QueryInfo query, Row... rows) throws IOException {

@@ -26,9 +26,10 @@ final class Reading implements Collector {
   final List<String> raws = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
   final List<Integer> rowsWhenIdle = new ArrayList<>();
+  Runnable whenIdle = () -> {};
   private final Object[] values;
 
-  private Reading(int columns) {
+  Reading(int columns) {
     values = new Object[columns];
   }
 
@@ -50,12 +51,15 @@ final class Reading implements Collector {
   }
 
   static Reading of(Object address, List<Field> fields, String... options) throws IOException {
-    Reading reading = new Reading(fields.size());
+    return new Reading(fields.size()).read(address, fields, options);
+  }
+
+  Reading read(Object address, List<Field> fields, String... options) throws IOException {
     SourceRequest request = new SourceRequest("s", fields, endpoint(address, options), Path.of(""));
     try (Source source = new FileConnector().openSource(request)) {
-      source.read(reading);
+      source.read(this);
     }
-    return reading;
+    return this;
   }
 
   @Override
@@ -114,5 +118,6 @@ final class Reading implements Collector {
   @Override
   public void idle() {
     rowsWhenIdle.add(rows.size());
+    whenIdle.run();
   }
 }

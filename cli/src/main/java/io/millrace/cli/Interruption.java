@@ -1,0 +1,42 @@
+package io.millrace.cli;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Turns Ctrl-C, or a kill, into an interrupt of this thread, and gives it time to tidy up. */
+final class Interruption implements AutoCloseable {
+  private static final int PATIENCE_SECONDS = 10;
+
+  private final Thread worker = Thread.currentThread();
+  private final Thread hook = new Thread(this::stopWorker);
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile boolean hasCome;
+
+  Interruption() {
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  boolean hasCome() {
+    return hasCome;
+  }
+
+  private void stopWorker() {
+    hasCome = true;
+    worker.interrupt();
+    try {
+      closed.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    closed.countDown();
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      // The hook has started, and ends at once.
+    }
+  }
+}

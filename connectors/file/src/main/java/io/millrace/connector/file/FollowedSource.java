@@ -1,0 +1,174 @@
+package io.millrace.connector.file;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.api.DeploymentException;
+import io.millrace.spi.Collector;
+import io.millrace.spi.Source;
+import io.millrace.spi.SourceRequest;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Reads a file, or the files of a glob, from the start and then as they grow. A file is known by
+ * its identity and not by its name, so one that is renamed is neither lost nor read twice.
+ */
+final class FollowedSource implements Source {
+  private static final int MAX_FILES = 1000;
+  private static final long POLL_MILLIS = 50;
+
+  /** How long a file that has lost its name may stay quiet, since its writer may still have it. */
+  private static final long GRACE = TimeUnit.MINUTES.toNanos(1);
+
+  private final SourceRequest request;
+  private final Path path;
+  private final Glob glob;
+
+  /** By identity, the oldest first. */
+  private final Map<Object, Tail> tails = new LinkedHashMap<>();
+
+  private final Map<Object, Long> lastSeen = new HashMap<>();
+  private final Map<String, Tail> newest = new HashMap<>();
+
+  FollowedSource(SourceRequest request) {
+    this.request = request;
+    path = InputFile.path(request);
+    glob = new Glob(path);
+    try {
+      if (!glob.isPattern()) {
+        InputFile.requireReadable(path);
+      }
+    } catch (IOException e) {
+      throw new DeploymentException(request.stream() + ": " + FileFaults.cannot("read", name(), e));
+    }
+  }
+
+  @Override
+  public String name() {
+    return InputFile.name(path);
+  }
+
+  @Override
+  public boolean isLive() {
+    return true;
+  }
+
+  @Override
+  public boolean hasParts() {
+    return glob.isPattern();
+  }
+
+  @Override
+  public void read(Collector collector) throws IOException {
+    try (Closeable unused = this::closeTails) {
+      Map<Object, Path> present = look(collector);
+      if (present.isEmpty()) {
+        collector.warn("no file matches yet");
+      }
+      while (true) {
+        if (!readNews(present, collector)) {
+          collector.idle();
+          Thread.sleep(POLL_MILLIS);
+        }
+        present = look(collector);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  /** Opens the files that are new, and gives all that have a name that is followed. */
+  private Map<Object, Path> look(Collector collector) throws IOException {
+    Map<Object, Path> present = new HashMap<>();
+    for (Path file : glob.isPattern() ? glob.files() : List.of(path)) {
+      Object identity = Inputs.identity(file);
+      if (identity != null && (tails.containsKey(identity) || open(identity, file, collector))) {
+        present.put(identity, file);
+        lastSeen.put(identity, System.nanoTime());
+      }
+    }
+    return present;
+  }
+
+  /** False if the name has just passed to another file, or to none. */
+  private boolean open(Object identity, Path file, Collector collector) throws IOException {
+    String name = InputFile.name(file);
+    Tail tail;
+    try {
+      if (tails.size() == MAX_FILES) {
+        throw new IOException("at most " + MAX_FILES + " files can be followed");
+      }
+      tail = new Tail(file, request, collector, newest.get(name));
+    } catch (NoSuchFileException e) {
+      return false;
+    } catch (IOException e) {
+      throw new IOException(FileFaults.cannot("read", name, e), e);
+    }
+    if (!identity.equals(Inputs.identity(file))) {
+      tail.close();
+      return false;
+    }
+    tails.put(identity, tail);
+    newest.put(name, tail);
+    announce(tail, collector);
+    return true;
+  }
+
+  /** Gives each file a turn, unless an older one of its name has more. False if none had news. */
+  private boolean readNews(Map<Object, Path> present, Collector collector) throws IOException {
+    Set<String> busy = new HashSet<>();
+    for (Object identity : List.copyOf(tails.keySet())) {
+      Tail tail = requireNonNull(tails.get(identity));
+      if (tail.file.isTruncated()) {
+        finish(identity, tail, collector);
+        collector.warn("it was truncated, and is read again from its start");
+        busy.add(tail.name);
+      } else if (tail.file.hasGrown()) {
+        if (busy.add(tail.name)) {
+          announce(tail, collector);
+          tail.turn();
+          lastSeen.put(identity, System.nanoTime());
+        }
+      } else if (!present.containsKey(identity)
+          && System.nanoTime() - requireNonNull(lastSeen.get(identity)) > GRACE) {
+        finish(identity, tail, collector);
+        newest.remove(tail.name, tail);
+      }
+    }
+    return !busy.isEmpty();
+  }
+
+  private void finish(Object identity, Tail tail, Collector collector) throws IOException {
+    announce(tail, collector);
+    tail.finish();
+    tails.remove(identity);
+    lastSeen.remove(identity);
+  }
+
+  private void announce(Tail tail, Collector collector) {
+    if (glob.isPattern()) {
+      collector.part(tail.name);
+    }
+  }
+
+  private void closeTails() throws IOException {
+    for (Tail tail : tails.values()) {
+      tail.close();
+    }
+  }
+
+  /** Files are open only during {@link #read}, which ends when its thread is interrupted. */
+  @Override
+  public void close() {}
+}

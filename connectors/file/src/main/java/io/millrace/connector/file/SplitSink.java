@@ -1,0 +1,214 @@
+package io.millrace.connector.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.api.DeploymentException;
+import io.millrace.api.Row;
+import io.millrace.spi.Sink;
+import io.millrace.spi.SinkRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes each row to the file that its values name. Rows wait in memory, and are appended to their
+ * files now and then, so only one file is ever open. Until they are published, the files are in one
+ * hidden folder.
+ */
+final class SplitSink implements Sink {
+  private static final int MAX_FILES = 100_000;
+  private static final int MAX_WAITING_BYTES = 16 << 20;
+
+  private final PathTemplate template;
+  private final Inputs inputs;
+  private final List<ResultFields> results;
+  private final int[][] keyFields;
+  private final boolean isLive;
+  private final boolean isArray;
+  private final ByteArrayOutputStream written = new ByteArrayOutputStream();
+  private final RowWriter rows;
+  private final byte[] header;
+  private final Path drafts;
+  private final Map<List<@Nullable String>, Part> byValues = new HashMap<>();
+  private final Map<Path, Part> byPath = new LinkedHashMap<>();
+  private final Map<Part, ByteArrayOutputStream> waiting = new LinkedHashMap<>();
+  private int waitingBytes;
+  private boolean isCommitted;
+
+  /** One of the files. */
+  private static final class Part {
+    final Path target;
+    final Draft draft;
+    boolean hasRows;
+
+    Part(Path target, Draft draft) {
+      this.target = target;
+      this.draft = draft;
+    }
+  }
+
+  SplitSink(PathTemplate template, SinkRequest request, Options options, Inputs inputs)
+      throws IOException {
+    this.template = template;
+    this.inputs = inputs;
+    isLive = request.isLive();
+    if (options.format() == FileFormat.TABLE) {
+      throw new DeploymentException(
+          request.endpoint() + " is split by a column, so it cannot be a table");
+    }
+    results = ResultFields.of(request.queries());
+    keyFields =
+        results.stream()
+            .map(fields -> template.columns().stream().mapToInt(fields::indexOf).toArray())
+            .toArray(int[][]::new);
+    isArray = options.format() == FileFormat.JSON;
+    rows = RowWriter.of(isArray ? FileFormat.JSONL : options.format(), written, results, options);
+    rows.finish();
+    header = isArray ? new byte[] {'['} : written.toByteArray();
+    try {
+      drafts = Files.createDirectory(template.folder.resolve(Draft.hiddenName()));
+    } catch (IOException e) {
+      throw new DeploymentException(
+          FileFaults.cannot("write to", FileFaults.name(template.folder), e));
+    }
+  }
+
+  @Override
+  public void write(int query, Row row) throws IOException {
+    List<@Nullable String> values = new ArrayList<>();
+    for (int field : keyFields[query]) {
+      values.add(results.get(query).text(row, field));
+    }
+    Part part = byValues.get(values);
+    if (part == null) {
+      part = partAt(template.fill(values));
+      byValues.put(values, part);
+    }
+    written.reset();
+    if (!part.hasRows) {
+      written.writeBytes(header);
+    } else if (isArray) {
+      written.write(',');
+    }
+    part.hasRows = true;
+    rows.write(query, row);
+    rows.flush();
+    written.writeTo(waitingFor(part));
+    waitingBytes += written.size();
+    if (waitingBytes > MAX_WAITING_BYTES) {
+      appendWaiting();
+    }
+  }
+
+  private Part partAt(Path target) throws IOException {
+    try {
+      Part part = byPath.get(target);
+      if (part == null) {
+        inputs.refuse(target);
+        if (byPath.size() == MAX_FILES) {
+          throw new IOException(
+              String.format(Locale.ROOT, "an output has at most %,d files", MAX_FILES));
+        } else if (Files.exists(target) && !Files.isRegularFile(target)) {
+          throw new IOException("it is not a file");
+        }
+        part =
+            new Part(
+                target, new Draft(target, unused -> drafts.resolve(String.valueOf(byPath.size()))));
+        byPath.put(target, part);
+      }
+      return part;
+    } catch (DeploymentException e) {
+      throw new IOException(e.getMessage(), e);
+    } catch (IOException e) {
+      throw failure(target, e);
+    }
+  }
+
+  private ByteArrayOutputStream waitingFor(Part part) {
+    return waiting.computeIfAbsent(part, unused -> new ByteArrayOutputStream());
+  }
+
+  /** Gzipped pieces, one after another, are a gzipped file. */
+  private void appendWaiting() throws IOException {
+    for (Iterator<Part> parts = waiting.keySet().iterator(); parts.hasNext(); parts.remove()) {
+      Part part = parts.next();
+      try (OutputStream file = Files.newOutputStream(part.draft.path(), StandardOpenOption.APPEND);
+          OutputStream out =
+              OutputFile.isGzip(part.target.toString()) ? new GZIPOutputStream(file) : file) {
+        waitingFor(part).writeTo(out);
+      } catch (IOException e) {
+        throw failure(part.target, e);
+      }
+    }
+    waitingBytes = 0;
+  }
+
+  @Override
+  public void flush() throws IOException {
+    if (isLive) {
+      appendWaiting();
+      publish();
+    }
+  }
+
+  private void publish() throws IOException {
+    for (Part part : byPath.values()) {
+      try {
+        if (!part.draft.isPublished()) {
+          Files.createDirectories(requireNonNull(part.target.getParent()));
+          part.draft.publish();
+        }
+      } catch (IOException e) {
+        throw failure(part.target, e);
+      }
+    }
+  }
+
+  @Override
+  public void commit() throws IOException {
+    complete();
+    publish();
+  }
+
+  private void complete() throws IOException {
+    isCommitted = true;
+    if (isArray) {
+      byPath.values().forEach(part -> waitingFor(part).writeBytes("]\n".getBytes(UTF_8)));
+    }
+    appendWaiting();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Closeable unused = this::discard) {
+      if (isLive && !isCommitted) {
+        complete();
+      }
+    }
+  }
+
+  private void discard() throws IOException {
+    for (Part part : byPath.values()) {
+      part.draft.discard();
+    }
+    Files.deleteIfExists(drafts);
+  }
+
+  private static IOException failure(Path file, IOException cause) {
+    return new IOException(FileFaults.cannot("write", FileFaults.name(file), cause), cause);
+  }
+}
