@@ -156,6 +156,13 @@ final class AggregationCode {
 
   private Tuple.Consumer intake(
       Aggregation plan, Term operator, RowCode key, AccumulatorCode accumulators) {
+    if (isSession(plan)) {
+      return (code, row) -> {
+        Term slot = code.keep(operator.invoke("putOff", stage.expressions.time));
+        key.storeCanonical(code, operator.field("waitingKeys"), slot, row);
+        accumulators.change(code, operator.field("waiting"), slot, row);
+      };
+    }
     Term partials = operator.field("partials");
     Tuple.Consumer intake =
         (code, row) -> {
@@ -168,10 +175,6 @@ final class AggregationCode {
                   code.run(operator.invoke("push", group));
                 },
                 () -> code.run(operator.invoke("pop", group)));
-          } else if (isSession(plan)) {
-            Term session = code.keep(operator.invoke("arrive", group, stage.expressions.time));
-            accumulators.change(code, partials, session, row);
-            code.run(operator.invoke("added", session));
           } else {
             boolean running = plan.algorithm() instanceof Aggregation.Running;
             code.run(

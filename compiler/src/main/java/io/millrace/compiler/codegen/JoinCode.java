@@ -14,7 +14,9 @@ import io.millrace.compiler.plan.Uniqueness;
 import io.millrace.runtime.operator.Clip;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.JoinSide.Store;
+import io.millrace.runtime.operator.Operator;
 import io.millrace.runtime.operator.Pairing;
+import io.millrace.runtime.operator.UniqueLookup;
 import io.millrace.runtime.operator.WithinJoin;
 import io.millrace.runtime.state.Slots;
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ import java.util.function.Function;
 final class JoinCode {
   private final StageGenerator stage;
   private final Join join;
+  private final boolean isUniqueLookup;
   private final Variable operator;
   private final RowCode left;
   private final RowCode right;
@@ -37,13 +40,11 @@ final class JoinCode {
   JoinCode(StageGenerator stage, Join join) {
     this.stage = stage;
     this.join = join;
-    operator =
-        stage.declare(
-            join.mode() instanceof Join.Within
-                ? WithinJoin.class
-                : join.mode() == Join.Plain.CLIP
-                    ? Clip.class
-                    : io.millrace.runtime.operator.Join.class);
+    isUniqueLookup =
+        join.isLookup()
+            && join.givesPairs()
+            && store(join.right(), Join.Key::right) == Store.UNIQUE;
+    operator = stage.declare(operatorClass());
     left = RowCode.of(join.left().outputs());
     right = RowCode.of(join.right().outputs());
     List<Symbol> parts = new ArrayList<>();
@@ -51,6 +52,15 @@ final class JoinCode {
       parts.add(new Symbol(parts.size(), "key", part.left().type(), part.matchesNull()));
     }
     key = RowCode.of(parts);
+  }
+
+  private Class<? extends Operator> operatorClass() {
+    if (join.mode() instanceof Join.Within) {
+      return WithinJoin.class;
+    } else if (join.mode() == Join.Plain.CLIP) {
+      return Clip.class;
+    }
+    return isUniqueLookup ? UniqueLookup.class : io.millrace.runtime.operator.Join.class;
   }
 
   /**
@@ -90,7 +100,7 @@ final class JoinCode {
               stage.expressions.atStart(within.reach()),
               Term.of(within.inclusive()),
               Term.of(within.after())));
-    } else if (!clips) {
+    } else if (!clips && !isUniqueLookup) {
       arguments.add(Term.of(join.mark() != null));
     }
     stage.make(
@@ -134,29 +144,41 @@ final class JoinCode {
         matchesNothing =
             part.matchesNull() ? matchesNothing : code.keep(matchesNothing.or(value.isNull()));
       }
+      Tuple keyed = row.with(parts);
       if (join.mode() instanceof Join.Within) {
-        key.storeCanonical(code, operator.field("key"), Term.ZERO, row.with(parts));
+        key.storeCanonical(code, operator.field("key"), Term.ZERO, keyed);
         Term queue = side.field("queue");
         Term slot = code.keep(queue.invoke("add", stage.owner.self.field("now")));
         rows.store(code, queue.field("rows"), slot, row);
         code.run(operator.invoke("added", side, slot, matchesNothing));
-        return;
+      } else if (isUniqueLookup) {
+        key.storeCanonical(code, operator.field("key"), Term.ZERO, keyed);
+        rows.storeCanonical(code, side.field("incoming"), Term.ZERO, row);
+        code.run(
+            operator.invoke(
+                store == Store.NOTHING ? "look" : "change", matchesNothing, row.sign()));
+      } else {
+        Term slot = keySlot(code, keyed, matchesNothing, store);
+        code.ifThen(
+            store == Store.QUEUES ? row.enters().or(matchesNothing) : Term.TRUE,
+            () -> rows.storeCanonical(code, side.field("incoming"), Term.ZERO, row));
+        code.run(operator.invoke("add", side, slot, row.sign()));
       }
-      Variable slot = code.declare(Term.of(Slots.NONE));
-      Term keys = operator.field("keys");
-      code.ifThen(
-          matchesNothing.not(),
-          () ->
-              code.assign(
-                  slot,
-                  store == Store.NOTHING
-                      ? key.find(code, keys, row.with(parts))
-                      : key.intern(code, keys, row.with(parts))));
-      code.ifThen(
-          store == Store.QUEUES ? row.enters().or(matchesNothing) : Term.TRUE,
-          () -> rows.storeCanonical(code, side.field("incoming"), Term.ZERO, row));
-      code.run(operator.invoke("add", side, slot, row.sign()));
     };
+  }
+
+  private Term keySlot(Code code, Tuple keyed, Term matchesNothing, Store store) {
+    Variable slot = code.declare(Term.of(Slots.NONE));
+    Term keys = operator.field("keys");
+    code.ifThen(
+        matchesNothing.not(),
+        () ->
+            code.assign(
+                slot,
+                store == Store.NOTHING
+                    ? key.find(code, keys, keyed)
+                    : key.intern(code, keys, keyed)));
+    return slot;
   }
 
   private Term matches(Code code, List<Term> parameters) {

@@ -23,7 +23,7 @@ import java.util.List;
 public abstract class Sessions extends ReportingWindow {
   public final KeyTable groups;
   protected final Slots sessions;
-  private final long gap;
+  final long gap;
   private final Emit emit;
   private final boolean inOrder;
   private final Longs starts;
@@ -60,6 +60,14 @@ public abstract class Sessions extends ReportingWindow {
   protected abstract void absorb(int into, int from);
 
   protected abstract void clear(int session);
+
+  /** Adds any rows that have been put off. */
+  protected void catchUp() {}
+
+  /** Reads what a row of the key will need, and returns something of it. */
+  final long prefetch(int key) {
+    return hidden.time(key);
+  }
 
   protected abstract void saveContents(DataOutput out, int session) throws IOException;
 
@@ -163,11 +171,13 @@ public abstract class Sessions extends ReportingWindow {
 
   @Override
   protected final void hurry() {
+    catchUp();
     showUpTo(horizon(emit));
   }
 
   @Override
   protected final long close(long now) {
+    catchUp();
     showUpTo(Math.max(now + 1, horizon(emit)));
     while (shown.firstTime() <= now) {
       int session = shown.first();
@@ -179,16 +189,19 @@ public abstract class Sessions extends ReportingWindow {
 
   @Override
   public final long deadlinesLeft() {
+    catchUp();
     return hidden.size();
   }
 
   @Override
   protected final String describeDeadline() {
+    catchUp();
     return "the session ending " + Ticks.toInstant(Math.min(hidden.firstTime(), shown.firstTime()));
   }
 
   @Override
   protected final void saveState(DataOutput out) throws IOException {
+    catchUp();
     for (Deadlines some : List.of(hidden, shown)) {
       some.save(
           out,

@@ -89,6 +89,12 @@ public class Rows {
     }
   }
 
+  /** Reads the start of a row, to bring it into the cache; returns something of it. */
+  public final long prefetch(int slot) {
+    return (wordsPerRow > 0 ? words[slot * wordsPerRow] : 0)
+        + (refsPerRow > 0 && refs[slot * refsPerRow] == null ? 1 : 0);
+  }
+
   /** Sets a row to all zero. */
   public final void clear(int slot) {
     Arrays.fill(words, slot * wordsPerRow, (slot + 1) * wordsPerRow, 0);

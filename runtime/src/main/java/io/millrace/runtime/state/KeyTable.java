@@ -19,6 +19,8 @@ public final class KeyTable {
   /** Up to this many buckets a table is kept sparse, since a collision is a mispredicted branch. */
   private static final int SPARSE_BUCKETS = 1 << 15;
 
+  private static final int LARGE = 1 << 13;
+
   public final Rows keys;
   public final Rows probe;
 
@@ -104,6 +106,29 @@ public final class KeyTable {
       keys.copy(slot, probe, 0);
     }
     return slot;
+  }
+
+  /** Whether it is past what a processor's nearer caches hold. */
+  public boolean isLarge() {
+    return slots.size() > LARGE;
+  }
+
+  /**
+   * Reads what finding these keys will need, with no branch, so that the cache misses overlap.
+   * Gives the likely slot of each, and returns a sum that the caller must keep.
+   */
+  public long prefetch(Rows wanted, int count, int[] guesses) {
+    for (int i = 0; i < count; i++) {
+      guesses[i] = bucket(wanted.hash(i));
+    }
+    for (int i = 0; i < count; i++) {
+      guesses[i] = buckets[guesses[i]] & ~(buckets[guesses[i]] >> 31);
+    }
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += hashes.get(guesses[i]) + keys.prefetch(guesses[i]);
+    }
+    return sum;
   }
 
   private int bucket(int hash) {
