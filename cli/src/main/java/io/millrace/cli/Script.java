@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param fileLines how many of its lines come from the file
  */
 record Script(String text, String name, Path directory, long fileLines) {
-  private static final String INLINE = "-e";
+  static final String INLINE = "-e";
 
   static Script of(@Nullable Path file, @Nullable String inline) {
     if (file == null) {

@@ -2,6 +2,8 @@ package io.millrace.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.api.CompileException;
+import io.millrace.api.Diagnostic;
 import io.millrace.api.Program;
 import io.millrace.grammar.Lexeme;
 import io.millrace.grammar.tree.Span;
@@ -68,12 +70,26 @@ final class Session {
     Map<String, String> others = new LinkedHashMap<>(typed);
     others.remove(key);
     String text = join(Stream.concat(Stream.of(statement), others.values().stream()));
-    Program program = Script.of(file, text).check();
+    Program program = check(text);
     if (key.isEmpty()) {
       return Optional.of(new Task(lastUnnamed(program), text));
     }
     typed.put(key, statement);
     return words.get(1).is("QUERY") ? Optional.of(task(words.get(2).name())) : Optional.empty();
+  }
+
+  private Program check(String text) {
+    try {
+      return Script.of(file, text).check();
+    } catch (CompileException e) {
+      throw new CompileException(e.diagnostics().stream().map(Session::named).toList());
+    }
+  }
+
+  private static Diagnostic named(Diagnostic d) {
+    String source = d.source().equals(Script.INLINE) ? "input" : d.source();
+    return new Diagnostic(
+        d.severity(), source, d.line(), d.column(), d.length(), d.message(), d.sourceLine());
   }
 
   Task task(String query) {

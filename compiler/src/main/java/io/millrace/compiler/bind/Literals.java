@@ -25,7 +25,7 @@ final class Literals {
       case BOOLEAN -> text.equalsIgnoreCase("true") ? Expr.Constant.TRUE : Expr.Constant.FALSE;
       case STRING -> new Expr.Constant(Type.VARCHAR, text);
       case BINARY -> binary(literal);
-      case NUMBER -> number(text);
+      case NUMBER -> ExpressionBinder.at(literal.span(), () -> number(text));
     };
   }
 

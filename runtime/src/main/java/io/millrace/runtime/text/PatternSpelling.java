@@ -36,9 +36,7 @@ final class PatternSpelling implements Spelling {
   static PatternSpelling of(String pattern, ZoneId defaultZone) {
     try {
       DateTimeFormatter formatter =
-          new DateTimeFormatterBuilder()
-              .parseCaseInsensitive()
-              .appendPattern(pattern)
+          TimestampFormat.append(new DateTimeFormatterBuilder().parseCaseInsensitive(), pattern)
               .parseDefaulting(ChronoField.ERA, 1) // Strict parsing wants an era beside yyyy.
               .toFormatter(Locale.US)
               .withResolverStyle(ResolverStyle.STRICT);

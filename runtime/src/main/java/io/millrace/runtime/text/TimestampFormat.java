@@ -8,6 +8,7 @@ import io.millrace.runtime.value.ValueException;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongBiFunction;
@@ -51,6 +52,15 @@ public final class TimestampFormat {
     return new TimestampFormat(
         List.copyOf(formats),
         formats.stream().flatMap(name -> spellings(name, zone)).toArray(Spelling[]::new));
+  }
+
+  /** As the builder's own method, but throws IllegalArgumentException for every wrong pattern. */
+  public static DateTimeFormatterBuilder append(DateTimeFormatterBuilder builder, String pattern) {
+    try {
+      return builder.appendPattern(pattern);
+    } catch (ClassCastException e) {
+      throw new IllegalArgumentException("a number cannot come straight after one that p pads", e);
+    }
   }
 
   private static Spelling[] unambiguous(ZoneId zone) {

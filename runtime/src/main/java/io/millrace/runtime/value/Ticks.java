@@ -1,5 +1,6 @@
 package io.millrace.runtime.value;
 
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 
@@ -24,9 +25,21 @@ public final class Ticks {
   /** Fails on an instant outside the range of TIMESTAMP. */
   public static long of(long epochSecond, int nano) {
     if (epochSecond > MAX_SECONDS || epochSecond < -MAX_SECONDS) {
-      throw outOfRange();
+      return atTheEdge(epochSecond, nano);
     }
     return epochSecond * PER_SECOND + nano;
+  }
+
+  /** The first and the last second of the range are only partly in it. */
+  private static long atTheEdge(long epochSecond, int nano) {
+    BigInteger ticks =
+        BigInteger.valueOf(epochSecond)
+            .multiply(BigInteger.valueOf(PER_SECOND))
+            .add(BigInteger.valueOf(nano));
+    if (ticks.bitLength() >= Long.SIZE) {
+      throw outOfRange();
+    }
+    return ofCount(ticks.longValue(), 1);
   }
 
   /** The nearest time that a row can have. */

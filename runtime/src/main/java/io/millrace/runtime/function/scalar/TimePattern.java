@@ -3,10 +3,12 @@ package io.millrace.runtime.function.scalar;
 import static io.millrace.runtime.text.Printable.quote;
 
 import io.millrace.runtime.function.Prepared;
+import io.millrace.runtime.text.TimestampFormat;
 import io.millrace.runtime.value.ValueException;
 import java.time.DateTimeException;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,8 @@ public final class TimePattern {
   public TimePattern(String pattern) {
     refuseLookalike(pattern);
     try {
-      formatter = DateTimeFormatter.ofPattern(pattern, Locale.US);
+      formatter =
+          TimestampFormat.append(new DateTimeFormatterBuilder(), pattern).toFormatter(Locale.US);
     } catch (IllegalArgumentException e) {
       throw unusable(pattern, e.getMessage());
     }
