@@ -16,8 +16,9 @@ final class Interruption implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
+  /** The shell takes Ctrl-C itself, and passes it on as an interrupt. */
   boolean hasCome() {
-    return hasCome;
+    return hasCome || worker.isInterrupted();
   }
 
   private void stopWorker() {

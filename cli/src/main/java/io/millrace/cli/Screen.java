@@ -23,6 +23,12 @@ final class Screen implements AutoCloseable {
   private List<String> shown = List.of();
   private boolean isAtLineStart = true;
 
+  /** For a caller that knows better than the launcher did. */
+  static void assumeTerminal(int height) {
+    System.setProperty("cql.terminal", "true");
+    System.setProperty("cql.lines", String.valueOf(height));
+  }
+
   Screen() {
     if (showsResults()) {
       System.setOut(new PrintStream(new Above(out), false, UTF_8));

@@ -26,7 +26,7 @@ final class ShellCommand implements Callable<Integer> {
       A query runs until its input ends, or until Ctrl-C. Tab completes, and Ctrl-R searches.
         .list              shows what is declared
         .run NAME          runs a query that is declared
-        .options [TEXT]    sets options of cql run, such as --drain --param least=5
+        .options [TEXT]    sets options of cql run, such as --follow --param least=5
         .quit              leaves, as Ctrl-D does
       """;
 
@@ -52,7 +52,6 @@ final class ShellCommand implements Callable<Integer> {
     try (Prompt prompt = new Prompt(session::text, COMMANDS, history)) {
       System.setIn(new NoInput());
       if (prompt.isInteractive()) {
-        System.setProperty("cql.terminal", "true");
         System.out.println("End a statement with ; or type .help");
       }
       for (String entry; (entry = prompt.read()) != null && !entry.strip().equals(".quit"); ) {
@@ -110,6 +109,9 @@ final class ShellCommand implements Callable<Integer> {
     arguments.addAll(options);
     if (file != null) {
       arguments.add(file.toAbsolutePath().toString());
+    }
+    if (prompt.isInteractive()) {
+      Screen.assumeTerminal(prompt.height());
     }
     status = ExitStatus.FAILED;
     prompt.runUntilStopped(() -> status = Cql.execute(arguments.toArray(String[]::new)));

@@ -63,6 +63,10 @@ public final class Prompt implements Closeable {
     return !terminal.getType().startsWith(Terminal.TYPE_DUMB);
   }
 
+  public int height() {
+    return terminal.getSize().getRows();
+  }
+
   private void complete(ParsedLine typed, List<Candidate> candidates) {
     String line = typed.line();
     if (Entry.isCommand(line) && !line.contains(" ")) {
@@ -91,7 +95,9 @@ public final class Prompt implements Closeable {
     }
   }
 
-  /** Runs the work on a thread of its own, which Ctrl-C interrupts. */
+  /**
+   * Runs the work on a thread of its own, which Ctrl-C interrupts. Keys are not shown meanwhile.
+   */
   public void runUntilStopped(Runnable work) throws InterruptedException {
     CountDownLatch isOver = new CountDownLatch(1);
     Thread worker =
@@ -107,12 +113,14 @@ public final class Prompt implements Closeable {
     worker.setDaemon(true);
     Terminal.SignalHandler before =
         terminal.handle(Terminal.Signal.INT, signal -> isOver.countDown());
+    boolean echoes = terminal.echo(false);
     try {
       worker.start();
       isOver.await();
       worker.interrupt();
       worker.join(STOP_MILLIS);
     } finally {
+      terminal.echo(echoes);
       terminal.handle(Terminal.Signal.INT, before);
     }
   }
