@@ -9,11 +9,11 @@ import io.millrace.api.Ending;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
-import io.millrace.api.Program;
-import io.millrace.api.Program.StreamInfo;
 import io.millrace.api.QueryFailedException;
 import io.millrace.api.RejectedRowException;
+import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.value.ValueException;
 import java.io.UncheckedIOException;
@@ -40,7 +40,7 @@ final class Run {
 
   /** Throws Mismatch if the case fails, and CompileException if one of its lines is wrong. */
   void check(Compiler compiler) {
-    Program program;
+    CompiledProgram program;
     try {
       program = compiler.compile(sheet.request());
     } catch (CompileException e) {
@@ -68,12 +68,12 @@ final class Run {
   /**
    * No output is written. An input is opened only for RUN, and only if the script sends it nothing.
    */
-  private Bindings bindings(Program program) {
+  private Bindings bindings(CompiledProgram program) {
     Bindings bindings = new Bindings();
     sheet.parameters.parameters().forEach(bindings::parameter);
     program.queries().forEach(query -> bindings.output(query.name(), Endpoint.NONE));
     boolean runs = sheet.steps.stream().anyMatch(step -> step.kind() == Step.Kind.RUN);
-    for (StreamInfo input : program.streams()) {
+    for (StreamDefinition input : program.manifest().inputs()) {
       if (!runs
           || sheet.steps.stream().anyMatch(step -> step.name().equalsIgnoreCase(input.name()))) {
         bindings.input(input.name(), Endpoint.NONE);
@@ -82,7 +82,7 @@ final class Run {
     return bindings;
   }
 
-  private void play(Engine engine, Program program, Deployment deployment) {
+  private void play(Engine engine, CompiledProgram program, Deployment deployment) {
     deployment.queries().forEach(results::listenTo);
     List<Line> expected = sheet.expectedFirst;
     for (int i = 0; i < sheet.steps.size(); i++) {
@@ -113,9 +113,13 @@ final class Run {
   }
 
   private void take(
-      Step step, @Nullable Step next, Engine engine, Program program, Deployment deployment) {
+      Step step,
+      @Nullable Step next,
+      Engine engine,
+      CompiledProgram program,
+      Deployment deployment) {
     switch (step.kind()) {
-      case SEND -> send(engine, input(program, step), step.value());
+      case SEND -> send(engine, input(program, step), step.value().replaceFirst(";$", ""));
       case ADVANCE ->
           engine.input(input(program, step).name()).advanceTo(Values.parseTime(step.value()));
       case CLOCK -> clock.moveTo(Values.parseTime(step.value()), engine);
@@ -145,9 +149,9 @@ final class Run {
     }
   }
 
-  private static StreamInfo input(Program program, Step step) {
-    List<String> names = program.streams().stream().map(StreamInfo::name).toList();
-    return program.streams().stream()
+  private static StreamDefinition input(CompiledProgram program, Step step) {
+    List<String> names = program.manifest().inputs().stream().map(StreamDefinition::name).toList();
+    return program.manifest().inputs().stream()
         .filter(stream -> stream.name().equalsIgnoreCase(step.name()))
         .findAny()
         .orElseThrow(
@@ -157,13 +161,16 @@ final class Run {
                         .formatted(step.name(), names, Step.commands())));
   }
 
-  private void send(Engine engine, StreamInfo input, String rows) {
+  private void send(Engine engine, StreamDefinition input, String rows) {
     for (String values : Values.split(rows, ';')) {
       boolean deletes = values.startsWith("- ");
       Map<String, @Nullable Object> row =
           Values.byName(
-              input.columns(), Values.parseRow(input.columns(), values.substring(deletes ? 2 : 0)));
-      if (deletes) {
+              input.sentColumns(),
+              Values.parseRow(input.sentColumns(), values.substring(deletes ? 2 : 0)));
+      if (deletes && input.kind() == StreamDefinition.Kind.STREAM) {
+        throw new ValueException("a stream has no deletes; declare a RELATION");
+      } else if (deletes) {
         row.put("_op", "-");
       }
       survive(() -> engine.input(input.name()).send(row));

@@ -44,10 +44,11 @@ final class Sheet {
     if (lines.stream().noneMatch(line -> line.has("<") || line.has("!"))) {
       throw heading.mistake("this case expects nothing; add a < or ! line, or `< nothing`");
     }
-    for (Step step : sheet.steps) {
-      if (step.kind() == Step.Kind.RUN && sheet.directories.size() > 1) {
-        throw step.line().mistake("RUN needs the included files to be in one directory");
-      }
+    List<Step> runs = sheet.steps.stream().filter(step -> step.kind() == Step.Kind.RUN).toList();
+    if (runs.size() > 1) {
+      throw runs.get(1).line().mistake("a case reads its files once; remove this RUN");
+    } else if (runs.size() == 1 && sheet.directories.size() > 1) {
+      throw runs.get(0).line().mistake("RUN needs the included files to be in one directory");
     }
     return sheet;
   }

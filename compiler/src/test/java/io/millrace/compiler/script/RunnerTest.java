@@ -82,6 +82,7 @@ class RunnerTest {
           > s 1 -> needs one for each of [ts TIMESTAMP
           > s 1, seven -> 'seven' is not
           > s soon, 1 -> 'soon' is not a TIMESTAMP
+          > s - 1, 7 -> a stream has no deletes
           > drain -> a command in capitals
           > DRAIN NOW -> write > DRAIN, or DRAIN TO TIME
           > ADVANCE s 5 -> write > ADVANCE INPUT TO TIME
@@ -135,7 +136,7 @@ class RunnerTest {
         > INCLUDE 'queries/named.cql'
         === on the rows of the script
         > names 7, 'x ; y'
-        > s 1, 7 ; 1, 8
+        > s 1, 7 ; 1, 8;
         < @1 + 'x ; y'
         === on its own files
         > RUN
