@@ -223,6 +223,8 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
   From.Source source(CqlParser.SourceContext context) {
     if (context instanceof CqlParser.SubquerySourceContext subquery) {
       return new From.Derived(visit(subquery.query()));
+    } else if (context instanceof CqlParser.StreamSourceContext stream) {
+      return new From.Derived(toStream(stream.streamOperator(), visit(stream.query()), null));
     } else if (context instanceof CqlParser.FunctionSourceContext function) {
       return new From.Expanded(expressions.call(function.call()), has(function, "ORDINALITY"));
     } else if (context instanceof CqlParser.ShiftedSourceContext shifted) {

@@ -107,6 +107,7 @@ fromItem
 source
     : identifier                                                                  #namedSource
     | '(' query ')'                                                               #subquerySource
+    | streamOperator '(' query ')'                                                #streamSource
     | 'SHIFT' '(' source ',' '-'? amount ')'                                      #shiftedSource
     | '(' relation ')'                                                            #joinSource
     | 'LATERAL'? ('TABLE' '(' call ')' | call) ('WITH' 'ORDINALITY')?             #functionSource
