@@ -19,9 +19,10 @@ class LimitsTest {
     String view = "CREATE VIEW v0 AS SELECT v FROM s;";
     String function = "CREATE FUNCTION f0(x INT) AS x;";
     return Stream.of(
-        arguments("4,000,000 characters", " ".repeat(4_000_000)),
+        arguments("30,000,000 characters", " ".repeat(30_000_000)),
         arguments("nested more than 200 deep", "SELECT " + "(".repeat(201)),
         arguments("nested more than 200 deep", "CREATE STREAM u (a " + "ARRAY<".repeat(20_000)),
+        arguments("ARRAY<INT>", "CREATE STREAM u (a " + "LIST<".repeat(100_000)),
         arguments("2,000 operators", "SELECT v" + " + v".repeat(2_001) + " FROM s"),
         arguments("2,000 operators", "SELECT " + "NOT ".repeat(2_001) + "TRUE FROM s"),
         arguments("2,000 operators", "SELECT v" + " IS NULL".repeat(2_001) + " FROM s"),

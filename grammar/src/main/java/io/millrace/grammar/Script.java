@@ -29,7 +29,7 @@ public record Script(List<Statement> statements, List<TextException> errors) {
   /** The most operators in a row, as in a + b + c. AND, OR and IN make lists, which are free. */
   private static final int MAX_CHAIN = 2_000;
 
-  private static final int MAX_CHARACTERS = 4_000_000;
+  private static final int MAX_CHARACTERS = 30_000_000;
 
   /** A text with so many mistakes is likely no CQL at all. */
   private static final int MAX_ERRORS = 100;

@@ -46,7 +46,7 @@ endpoint : identifier STRING ('WITH' '(' option (',' option)* ')')? ;
 option : word '=' (STRING | NUMBER | 'TRUE' | 'FALSE' | identifier) ;
 
 type
-    : identifier '<' type (',' type)? '>'                                         #collectionType
+    : ('ARRAY' | 'MAP') '<' type (',' type)? '>'                                  #collectionType
     | 'ROW' ('<' member (',' member)* '>' | '(' member (',' member)* ')')         #rowType
     | type '[' ']'                                                                #arrayType
     | identifier ('PRECISION' | 'VARYING' | 'WITH' 'TIME' 'ZONE')?
@@ -242,7 +242,7 @@ keyword
     | 'EARLY' | 'EMIT' | 'EMPTY' | 'END' | 'ESCAPE' | 'EVALUATE' | 'EVERY' | 'EXTRACT' | 'FAIL'
     | 'FILTER' | 'FINAL' | 'FIRST' | 'FORMAT' | 'FUNCTION' | 'HOP' | 'IDLE' | 'INCLUDE'
     | 'INCLUSIVE' | 'INSTANTS' | 'INTERVAL' | 'JAVA' | 'JUMP' | 'KEY' | 'LAST' | 'LATE'
-    | 'LATENESS' | 'LATER' | 'LATERAL' | 'LEADING' | 'LIMIT' | 'MATCH' | 'MATCHES' | 'MAX'
+    | 'LATENESS' | 'LATER' | 'LATERAL' | 'LEADING' | 'LIMIT' | 'MAP' | 'MATCH' | 'MATCHES' | 'MAX'
     | 'MEASURES' | 'MINUS' | 'NEXT' | 'NOW' | 'NULLS' | 'OF' | 'OFFSET' | 'OMIT' | 'ONE'
     | 'ORDINALITY' | 'OVER' | 'PARTITION' | 'PAST' | 'PATH' | 'PATTERN' | 'PER' | 'PERMUTE'
     | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'QUERY' | 'RANGE' | 'REFRESH'

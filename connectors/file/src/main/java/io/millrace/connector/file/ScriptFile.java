@@ -10,7 +10,7 @@ import java.nio.file.Path;
 
 /** Reads a file of statements whole. */
 public final class ScriptFile {
-  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_BYTES = 64 << 20;
 
   private ScriptFile() {}
 
