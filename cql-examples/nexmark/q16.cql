@@ -1,0 +1,18 @@
+-- Channel statistics: each day's bids, bidders and auctions for each channel, in three bands of price.
+
+SELECT channel, CAST(ts AS DATE) AS day, to_char(MAX(ts), 'HH:mm') AS minute,
+       COUNT(*) AS bids,
+       COUNT(*) FILTER (WHERE price < 10000) AS low_bids,
+       COUNT(*) FILTER (WHERE price >= 10000 AND price < 1000000) AS middle_bids,
+       COUNT(*) FILTER (WHERE price >= 1000000) AS high_bids,
+       COUNT(DISTINCT bidder) AS bidders,
+       COUNT(DISTINCT bidder) FILTER (WHERE price < 10000) AS low_bidders,
+       COUNT(DISTINCT bidder) FILTER (WHERE price >= 10000 AND price < 1000000) AS middle_bidders,
+       COUNT(DISTINCT bidder) FILTER (WHERE price >= 1000000) AS high_bidders,
+       COUNT(DISTINCT auction) AS auctions,
+       COUNT(DISTINCT auction) FILTER (WHERE price < 10000) AS low_auctions,
+       COUNT(DISTINCT auction) FILTER (WHERE price >= 10000 AND price < 1000000) AS middle_auctions,
+       COUNT(DISTINCT auction) FILTER (WHERE price >= 1000000) AS high_auctions
+FROM bid
+GROUP BY channel, CAST(ts AS DATE)
+EVALUATE EVERY 2 SECONDS;

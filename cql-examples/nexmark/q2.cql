@@ -1,0 +1,3 @@
+-- Selection: the bids on a few auctions.
+
+SELECT auction, price FROM bid WHERE auction % 123 = 0;
