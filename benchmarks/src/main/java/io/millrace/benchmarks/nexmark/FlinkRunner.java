@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.benchmarks.nexmark.Event.Auction;
 import io.millrace.benchmarks.nexmark.Event.Bid;
 import io.millrace.benchmarks.nexmark.Event.Person;
+import io.millrace.benchmarks.workload.Resources;
 import io.millrace.benchmarks.peer.Flink;
 import java.time.Duration;
 import java.util.HashMap;
@@ -80,7 +81,7 @@ public final class FlinkRunner implements Runner {
         .set("table.exec.mini-batch.allow-latency", "2 s")
         .set("table.exec.mini-batch.size", "50000");
     tables.createTemporarySystemFunction("count_char", CountChar.class);
-    for (String statement : Runner.text("flink.sql").strip().split(";", 0)) {
+    for (String statement : Resources.text("nexmark/flink.sql").strip().split(";", 0)) {
       if (!statement.contains("VIEW q") || statement.contains("VIEW " + query + " ")) {
         tables.executeSql(statement);
       }

@@ -11,6 +11,7 @@ import io.millrace.benchmarks.nexmark.Event.Auction;
 import io.millrace.benchmarks.nexmark.Event.Bid;
 import io.millrace.benchmarks.nexmark.Event.Label;
 import io.millrace.benchmarks.nexmark.Event.Person;
+import io.millrace.benchmarks.workload.Resources;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -38,7 +39,7 @@ final class MillraceRunner implements Runner {
   }
 
   private void run(String query, int count, Meter meter, Consumer<Row> listener) {
-    Program program = programs.computeIfAbsent(query, name -> Millrace.compile(Runner.text("streams.cql") + Runner.text(name + ".cql")));
+    Program program = programs.computeIfAbsent(query, name -> Millrace.compile(Resources.text("nexmark/streams.cql") + Resources.text("nexmark/" + name + ".cql")));
     try (Engine engine = Millrace.newEngine(new EngineOptions().threadConfined())) {
       engine.deploy(program).queries().get(0).subscribeToReusedRow(listener);
       if (query.equals("q13")) {

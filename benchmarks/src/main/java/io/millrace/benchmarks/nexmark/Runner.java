@@ -1,11 +1,6 @@
 package io.millrace.benchmarks.nexmark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 
 /** One side, with the events in memory in the form that suits it. Each call is a new run. */
 interface Runner {
@@ -18,13 +13,5 @@ interface Runner {
   /** Whether the query's windows follow the wall clock. */
   static boolean isByArrival(String query) {
     return query.equals("q12");
-  }
-
-  static String text(String file) {
-    try (InputStream in = requireNonNull(Runner.class.getResourceAsStream("/nexmark/" + file), file)) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -101,7 +101,8 @@ public final class Flink implements Contender {
     }
   }
 
-  private static StreamExecutionEnvironment environment() {
+  /** A cluster in this JVM, which listens only on the loopback address. */
+  public static StreamExecutionEnvironment environment() {
     Configuration configuration = new Configuration();
     for (String address :
         List.of(
