@@ -40,19 +40,18 @@ CREATE VIEW minutes AS
   GROUP BY road, direction, segment;
 
 -- The last minute's cars, and the speed over the last five.
-CREATE VIEW traffic AS
-  SELECT road, direction, segment, AVG(speed) AS speed,
-         SUM(cars) FILTER (WHERE ended = window_end) AS cars
-  FROM (SELECT *, ELEMENT_TIME + INTERVAL '1' NANOSECOND AS ended FROM minutes) [HOP 5 MINUTES EVERY 1 MINUTE]
-  GROUP BY road, direction, segment;
+CREATE VIEW crowds AS SELECT road, direction, segment, cars FROM minutes [RANGE 1 MINUTE];
+CREATE VIEW speeds AS
+  SELECT road, direction, segment, AVG(speed) AS speed FROM minutes [RANGE 5 MINUTES] GROUP BY road, direction, segment;
 
 -- A segment has a toll while it is slow and crowded, unless there is an accident ahead.
 CREATE QUERY tolls AS
-  RSTREAM(SELECT e.car, e.segment, t.speed,
-                 IF(t.speed < 40 AND t.cars > 50 AND d.miles IS NULL, 2 * (t.cars - 50) * (t.cars - 50), 0) AS toll
-          FROM entries [NOW] e
-          LEFT JOIN traffic [RANGE 1 MINUTE] t ON t.road = e.road AND t.direction = e.direction AND t.segment = e.segment
-          LEFT JOIN dangers d ON d.road = e.road AND d.direction = e.direction AND d.segment = e.segment);
+  SELECT e.car, e.segment, s.speed,
+         IF(s.speed < 40 AND c.cars > 50 AND d.miles IS NULL, 2 * (c.cars - 50) * (c.cars - 50), 0) AS toll
+  FROM entries e
+  LEFT JOIN speeds FOR SYSTEM_TIME AS OF e.ts s ON s.road = e.road AND s.direction = e.direction AND s.segment = e.segment
+  LEFT JOIN crowds FOR SYSTEM_TIME AS OF e.ts c ON c.road = e.road AND c.direction = e.direction AND c.segment = e.segment
+  LEFT JOIN dangers FOR SYSTEM_TIME AS OF e.ts d ON d.road = e.road AND d.direction = e.direction AND d.segment = e.segment;
 
 CREATE QUERY warnings AS
   SELECT e.car, e.segment, d.miles

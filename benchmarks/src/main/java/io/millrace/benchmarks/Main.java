@@ -2,6 +2,8 @@ package io.millrace.benchmarks;
 
 import static java.util.Comparator.comparingLong;
 
+import io.millrace.benchmarks.linearroad.LinearRoad;
+import io.millrace.benchmarks.nexmark.Nexmark;
 import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 /** The command behind {@code benchmarks/run}. */
@@ -32,6 +35,8 @@ public final class Main implements Callable<Integer> {
   /** A query with a small window, and with one 100 times as large. */
   private record Scaling(String name, Workload small, Workload large) {}
 
+  private static final List<Workload> CASES = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
+
   private static final List<Scaling> SCALINGS =
       List.of(
           new Scaling("aggregate", Workload.AGGREGATE_SMALL, Workload.AGGREGATE_LARGE),
@@ -40,8 +45,19 @@ public final class Main implements Callable<Integer> {
           new Scaling("rules", Workload.W10, Workload.RULES_LARGE),
           new Scaling("pattern", Workload.NO_MATCH_SMALL, Workload.NO_MATCH_LARGE));
 
-  @Parameters(paramLabel = "CASE", description = "W1 to W10 or LOOKUP; all by default.")
-  private List<Workload> cases = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
+  @Option(
+      names = "--nexmark",
+      description =
+          "In place of the cases, print Millrace's and Flink's events/s on the Nexmark queries, and their ratio.")
+  private boolean nexmark;
+
+  @Option(
+      names = "--linear-road",
+      description = "In place of the cases, print Millrace's and plain Java's reports/s on Linear Road.")
+  private boolean linearRoad;
+
+  @Parameters(paramLabel = "CASE", description = "W1 to W10 or LOOKUP, or Nexmark's q0 to q22; all by default.")
+  private List<String> names = List.of();
 
   @Option(
       names = "--only",
@@ -93,7 +109,11 @@ public final class Main implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, RunnerException, InterruptedException {
     boolean agreed = true;
-    if (probes) {
+    if (nexmark) {
+      agreed = Nexmark.run(chosen(Nexmark.QUERIES), stopwatch.quick);
+    } else if (linearRoad) {
+      agreed = LinearRoad.run(stopwatch.quick);
+    } else if (probes) {
       for (Probe probe : Probe.values()) {
         System.out.println(probe.compare());
       }
@@ -102,16 +122,25 @@ public final class Main implements Callable<Integer> {
         printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));
       }
     } else if (disorder) {
-      for (Workload workload : cases) {
+      for (Workload workload : chosen(CASES)) {
         printRatio(
             workload.name(), cost(workload, Variant.PLAIN), cost(workload, Variant.DISORDER));
       }
     } else {
-      for (Workload workload : cases) {
+      for (Workload workload : chosen(CASES)) {
         agreed &= compare(workload);
       }
     }
     return agreed ? 0 : 1;
+  }
+
+  /** The cases that the command line names, or else all. */
+  private <T> List<T> chosen(List<T> all) {
+    List<T> chosen = all.stream().filter(one -> names.stream().anyMatch(one.toString()::equalsIgnoreCase)).toList();
+    if (chosen.size() < names.size()) {
+      throw new ParameterException(new CommandLine(this), "the cases are " + all + ", not " + names);
+    }
+    return names.isEmpty() ? all : chosen;
   }
 
   /** Prints the case's line only if every side gave the same results. */

@@ -24,7 +24,7 @@ final class Stopwatch {
       List.of("-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch");
 
   @Option(names = "--quick", description = "One JVM and a few seconds for each side.")
-  private boolean quick;
+  boolean quick;
 
   @Option(
       names = "--jvm",

@@ -19,12 +19,12 @@ final class Trial {
       Digest digest = runner.check(query, CHECKED_EVENTS);
       long deadline = System.nanoTime() + budget.toNanos();
       long best = 0;
-      do {
+      while (System.nanoTime() < deadline) {
         System.gc();
         Meter meter = new Meter(events);
         runner.time(query, meter);
         best = Math.max(best, meter.rate());
-      } while (System.nanoTime() < deadline);
+      }
       System.out.println(query + "\t" + best + "\t" + digest);
     }
     System.exit(0);
