@@ -35,7 +35,8 @@ public final class Main implements Callable<Integer> {
   /** A query with a small window, and with one 100 times as large. */
   private record Scaling(String name, Workload small, Workload large) {}
 
-  private static final List<Workload> CASES = List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
+  private static final List<Workload> CASES =
+      List.copyOf(EnumSet.range(Workload.W1, Workload.LOOKUP));
 
   private static final List<Scaling> SCALINGS =
       List.of(
@@ -53,10 +54,13 @@ public final class Main implements Callable<Integer> {
 
   @Option(
       names = "--linear-road",
-      description = "In place of the cases, print Millrace's and plain Java's reports/s on Linear Road.")
+      description =
+          "In place of the cases, print Millrace's and plain Java's reports/s on Linear Road.")
   private boolean linearRoad;
 
-  @Parameters(paramLabel = "CASE", description = "W1 to W10 or LOOKUP, or Nexmark's q0 to q22; all by default.")
+  @Parameters(
+      paramLabel = "CASE",
+      description = "W1 to W10 or LOOKUP, or Nexmark's q0 to q22; all by default.")
   private List<String> names = List.of();
 
   @Option(
@@ -136,9 +140,13 @@ public final class Main implements Callable<Integer> {
 
   /** The cases that the command line names, or else all. */
   private <T> List<T> chosen(List<T> all) {
-    List<T> chosen = all.stream().filter(one -> names.stream().anyMatch(one.toString()::equalsIgnoreCase)).toList();
+    List<T> chosen =
+        all.stream()
+            .filter(one -> names.stream().anyMatch(one.toString()::equalsIgnoreCase))
+            .toList();
     if (chosen.size() < names.size()) {
-      throw new ParameterException(new CommandLine(this), "the cases are " + all + ", not " + names);
+      throw new ParameterException(
+          new CommandLine(this), "the cases are " + all + ", not " + names);
     }
     return names.isEmpty() ? all : chosen;
   }

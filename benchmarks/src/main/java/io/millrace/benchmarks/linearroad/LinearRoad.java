@@ -27,7 +27,9 @@ public final class LinearRoad {
     int runs = quick ? 5 : 10;
     Timing millrace = best(runs, reports.size(), () -> road.answer(reports));
     Timing plain = best(runs, reports.size(), () -> PlainJava.answer(reports));
-    System.err.printf("%d reports%nMillrace: %s%nplain Java: %s%n", reports.size(), millrace.answers, plain.answers);
+    System.err.printf(
+        "%d reports%nMillrace: %s%nplain Java: %s%n",
+        reports.size(), millrace.answers, plain.answers);
     if (!millrace.answers.agreeWith(plain.answers)) {
       System.err.println("linear-road: the checksums differ");
       return false;
@@ -50,13 +52,21 @@ public final class LinearRoad {
   Answers answer(List<Report> reports) {
     Answers answers = new Answers();
     try (Engine engine = Millrace.newEngine(new EngineOptions().threadConfined())) {
-      Deployment deployment = engine.deploy(program, new Bindings().input("reports", Endpoint.NONE));
+      Deployment deployment =
+          engine.deploy(program, new Bindings().input("reports", Endpoint.NONE));
       deployment
           .query("tolls")
-          .subscribeToReusedRow(row -> answers.toll(row.getInt(0), row.getInt(1), row.isNull(2) ? 0 : row.getDouble(2), row.getLong(3)));
+          .subscribeToReusedRow(
+              row ->
+                  answers.toll(
+                      row.getInt(0),
+                      row.getInt(1),
+                      row.isNull(2) ? 0 : row.getDouble(2),
+                      row.getLong(3)));
       deployment
           .query("warnings")
-          .subscribeToReusedRow(row -> answers.warning(row.getInt(0), row.getInt(1), row.getInt(2)));
+          .subscribeToReusedRow(
+              row -> answers.warning(row.getInt(0), row.getInt(1), row.getInt(2)));
       reports.forEach(engine.input("reports", Report.class)::send);
       engine.endInput(Ending.AT_LAST_ROW);
     }

@@ -94,7 +94,8 @@ final class PlainJava {
     Map<Segment, Flow> flows = new HashMap<>();
     speeds.forEach(
         (segment, byCar) -> {
-          double total = byCar.values().stream().mapToDouble(IntSummaryStatistics::getAverage).sum();
+          double total =
+              byCar.values().stream().mapToDouble(IntSummaryStatistics::getAverage).sum();
           flows.put(segment, new Flow(byCar.size(), total / byCar.size()));
         });
     speeds.clear();

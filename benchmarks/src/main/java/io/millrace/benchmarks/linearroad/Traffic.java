@@ -53,7 +53,9 @@ final class Traffic {
     int direction = random.nextInt(2);
     int position = random.nextInt(LENGTH);
     int end = start + PERIOD * random.nextInt(2, 40);
-    for (int second = start; second <= end && position >= 0 && position < LENGTH; second += PERIOD) {
+    for (int second = start;
+        second <= end && position >= 0 && position < LENGTH;
+        second += PERIOD) {
       int speed = position / (5 * MILE) % 3 == 0 ? random.nextInt(15, 50) : random.nextInt(45, 90);
       int lane = second == start ? 0 : second == end ? EXIT_LANE : random.nextInt(1, EXIT_LANE);
       report(second, car, speed, road, lane, direction, position);
@@ -74,7 +76,8 @@ final class Traffic {
     }
   }
 
-  private void report(int second, int car, int speed, int road, int lane, int direction, int position) {
+  private void report(
+      int second, int car, int speed, int road, int lane, int direction, int position) {
     if (second < seconds.size()) {
       reports.add(new Report(seconds.get(second), car, speed, road, lane, direction, position));
     }

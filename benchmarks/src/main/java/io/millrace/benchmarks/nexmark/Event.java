@@ -7,13 +7,35 @@ public sealed interface Event {
   Instant ts();
 
   /** Someone joins. */
-  record Person(long id, String name, String email, String credit_card, String city, String state, Instant ts, String extra) implements Event {}
+  record Person(
+      long id,
+      String name,
+      String email,
+      String credit_card,
+      String city,
+      String state,
+      Instant ts,
+      String extra)
+      implements Event {}
 
   /** An item goes on sale. */
-  record Auction(long id, String item, String description, long opening, long reserve, Instant ts, Instant expires, long seller, long category, String extra) implements Event {}
+  record Auction(
+      long id,
+      String item,
+      String description,
+      long opening,
+      long reserve,
+      Instant ts,
+      Instant expires,
+      long seller,
+      long category,
+      String extra)
+      implements Event {}
 
   /** An offer for an item. */
-  record Bid(long auction, long bidder, long price, String channel, String url, Instant ts, String extra) implements Event {}
+  record Bid(
+      long auction, long bidder, long price, String channel, String url, Instant ts, String extra)
+      implements Event {}
 
   /** A row of the side input, which is there before the first event. */
   record Label(long id, String label) {

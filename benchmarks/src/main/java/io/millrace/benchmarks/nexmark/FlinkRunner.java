@@ -6,10 +6,11 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.benchmarks.nexmark.Event.Auction;
 import io.millrace.benchmarks.nexmark.Event.Bid;
 import io.millrace.benchmarks.nexmark.Event.Person;
-import io.millrace.benchmarks.workload.Resources;
 import io.millrace.benchmarks.peer.Flink;
+import io.millrace.benchmarks.workload.Resources;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -34,13 +35,13 @@ public final class FlinkRunner implements Runner {
   /** Flink serialises sources and sinks, so they reach their run through a static field. */
   private static volatile @Nullable Run current;
 
-  record Run(RowData[] rows, int count, Meter meter, Duration linger, Digest digest) {}
+  record Run(List<RowData> rows, int count, Meter meter, Duration linger, Digest digest) {}
 
   private final Map<String, StringData> texts = new HashMap<>();
-  private final RowData[] rows;
+  private final List<RowData> rows;
 
   FlinkRunner(int count) {
-    rows = Generator.events(count).map(this::row).toArray(RowData[]::new);
+    rows = Generator.events(count).map(this::row).toList();
   }
 
   static Run current() {
@@ -62,18 +63,23 @@ public final class FlinkRunner implements Runner {
   }
 
   private static boolean fold(Row row) {
-    boolean isRetraction = row.getKind() == RowKind.DELETE || row.getKind() == RowKind.UPDATE_BEFORE;
+    boolean isRetraction =
+        row.getKind() == RowKind.DELETE || row.getKind() == RowKind.UPDATE_BEFORE;
     current().digest().add(isRetraction, row.getArity(), row::getField);
     return false;
   }
 
   @Override
   public void time(String query, Meter meter) throws Exception {
-    current = new Run(rows, rows.length, meter, Duration.ZERO, new Digest(query));
-    tables(Flink.environment(), query).from(query).executeInsert(TableDescriptor.forConnector("blackhole").build()).await();
+    current = new Run(rows, rows.size(), meter, Duration.ZERO, new Digest(query));
+    tables(Flink.environment(), query)
+        .from(query)
+        .executeInsert(TableDescriptor.forConnector("blackhole").build())
+        .await();
   }
 
-  private static StreamTableEnvironment tables(StreamExecutionEnvironment environment, String query) {
+  private static StreamTableEnvironment tables(
+      StreamExecutionEnvironment environment, String query) {
     StreamTableEnvironment tables = StreamTableEnvironment.create(environment);
     tables
         .getConfig()
@@ -102,7 +108,7 @@ public final class FlinkRunner implements Runner {
     }
   }
 
-  /** A row of the table {@code events}. */
+  /** As flink.sql declares it. */
   private RowData row(Event event) {
     GenericRowData row = new GenericRowData(5);
     int kind = event instanceof Person ? 0 : event instanceof Auction ? 1 : 2;
@@ -114,12 +120,29 @@ public final class FlinkRunner implements Runner {
 
   private RowData details(Event event) {
     if (event instanceof Person p) {
-      return GenericRowData.of(p.id(), text(p.name()), text(p.email()), text(p.credit_card()), text(p.city()), text(p.state()), text(p.extra()));
+      return GenericRowData.of(
+          p.id(),
+          text(p.name()),
+          text(p.email()),
+          text(p.credit_card()),
+          text(p.city()),
+          text(p.state()),
+          text(p.extra()));
     } else if (event instanceof Auction a) {
-      return GenericRowData.of(a.id(), text(a.item()), text(a.description()), a.opening(), a.reserve(), TimestampData.fromInstant(a.expires()), a.seller(), a.category(), text(a.extra()));
+      return GenericRowData.of(
+          a.id(),
+          text(a.item()),
+          text(a.description()),
+          a.opening(),
+          a.reserve(),
+          TimestampData.fromInstant(a.expires()),
+          a.seller(),
+          a.category(),
+          text(a.extra()));
     }
     Bid b = (Bid) event;
-    return GenericRowData.of(b.auction(), b.bidder(), b.price(), text(b.channel()), text(b.url()), text(b.extra()));
+    return GenericRowData.of(
+        b.auction(), b.bidder(), b.price(), text(b.channel()), text(b.url()), text(b.extra()));
   }
 
   private StringData text(String text) {

@@ -51,7 +51,8 @@ public final class FlinkTables implements DynamicTableSourceFactory {
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
       return new DataStreamScanProvider() {
         @Override
-        public DataStream<RowData> produceDataStream(ProviderContext provider, StreamExecutionEnvironment environment) {
+        public DataStream<RowData> produceDataStream(
+            ProviderContext provider, StreamExecutionEnvironment environment) {
           return environment
               .fromSequence(0, FlinkRunner.current().count() / Meter.CHUNK - 1)
               .flatMap(FlinkTables::sendChunk, InternalTypeInfo.<RowData>of(type.getLogicalType()));
@@ -89,7 +90,7 @@ public final class FlinkTables implements DynamicTableSourceFactory {
     FlinkRunner.Run run = FlinkRunner.current();
     int end = (int) (chunk + 1) * Meter.CHUNK;
     for (int i = end - Meter.CHUNK; i < end; i++) {
-      out.collect(run.rows()[i]);
+      out.collect(run.rows().get(i));
     }
     run.meter().sent(end);
     if (end == run.count()) {
@@ -103,7 +104,10 @@ public final class FlinkTables implements DynamicTableSourceFactory {
     private static final List<List<RowData>> ROWS =
         IntStream.range(0, Label.COUNT)
             .mapToObj(Label::of)
-            .map(row -> List.<RowData>of(GenericRowData.of(row.id(), StringData.fromString(row.label()))))
+            .map(
+                row ->
+                    List.<RowData>of(
+                        GenericRowData.of(row.id(), StringData.fromString(row.label()))))
             .toList();
 
     @Override

@@ -26,7 +26,8 @@ final class Generator {
   private static final int OPEN_AUCTIONS = 100;
 
   /** On average an auction lasts until {@link #OPEN_AUCTIONS} more have opened. */
-  private static final int MEAN_AUCTION_MILLIS = OPEN_AUCTIONS * ROUND / AUCTIONS_PER_ROUND / EVENTS_PER_MILLI;
+  private static final int MEAN_AUCTION_MILLIS =
+      OPEN_AUCTIONS * ROUND / AUCTIONS_PER_ROUND / EVENTS_PER_MILLI;
 
   /** One person or auction in so many has a turn at being hot. */
   private static final int HOT_EVERY = 100;
@@ -45,8 +46,10 @@ final class Generator {
   private final List<String> shortTexts = pool(i -> letters(54, 82));
   private final List<String> personPadding = pool(i -> letters(110, 160));
   private final List<String> auctionPadding = pool(i -> letters(300, 440));
-  private final List<Channel> hotChannels = HOT_CHANNELS.stream().map(name -> new Channel(name, url())).toList();
-  private final List<Channel> channels = pool(i -> new Channel("channel-" + i, url() + (chance(9, 10) ? "&channel_id=" + i : "")));
+  private final List<Channel> hotChannels =
+      HOT_CHANNELS.stream().map(name -> new Channel(name, url())).toList();
+  private final List<Channel> channels =
+      pool(i -> new Channel("channel-" + i, url() + (chance(9, 10) ? "&channel_id=" + i : "")));
 
   /** Fifteen seconds before midnight, so that a short run has two days. */
   private Instant now = Instant.parse("2024-03-01T23:59:45Z");
@@ -73,15 +76,30 @@ final class Generator {
   }
 
   private Person person() {
-    return new Person(FIRST_ID + people++, any(words), any(words), any(words), any(words), any(STATES), now, any(personPadding));
+    return new Person(
+        FIRST_ID + people++,
+        any(words),
+        any(words),
+        any(words),
+        any(words),
+        any(STATES),
+        now,
+        any(personPadding));
   }
 
   private Auction auction() {
     long opening = price();
-    return new Auction(FIRST_ID + auctions++, any(words), any(shortTexts), opening, opening + price(), now,
+    return new Auction(
+        FIRST_ID + auctions++,
+        any(words),
+        any(shortTexts),
+        opening,
+        opening + price(),
+        now,
         now.plusMillis(1 + random.nextLong(2L * MEAN_AUCTION_MILLIS)),
         chance(3, 4) ? hot(people) : recent(people, ACTIVE_PEOPLE),
-        FIRST_CATEGORY + random.nextLong(CATEGORIES), any(auctionPadding));
+        FIRST_CATEGORY + random.nextLong(CATEGORIES),
+        any(auctionPadding));
   }
 
   private Bid bid() {
@@ -106,7 +124,8 @@ final class Generator {
   }
 
   private String url() {
-    return "https://www.example.com/%s/%s/%s/item.htm?query=1".formatted(letters(3, 5), letters(3, 5), letters(3, 5));
+    return "https://www.example.com/%s/%s/%s/item.htm?query=1"
+        .formatted(letters(3, 5), letters(3, 5), letters(3, 5));
   }
 
   private String letters(int least, int most) {

@@ -36,7 +36,11 @@ final class Meter {
 
   private static long cpuNanos() {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    long collecting = ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum();
-    return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum() + collecting * 1_000_000;
+    long collecting =
+        ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+            .sum();
+    return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum()
+        + collecting * 1_000_000;
   }
 }

@@ -29,7 +29,11 @@ final class MillraceRunner implements Runner {
   @Override
   public Digest check(String query, int count) {
     Digest digest = new Digest(query);
-    run(query, count, new Meter(count), row -> digest.add(row.isRetraction(), row.columns().size(), row::get));
+    run(
+        query,
+        count,
+        new Meter(count),
+        row -> digest.add(row.isRetraction(), row.columns().size(), row::get));
     return digest;
   }
 
@@ -39,11 +43,19 @@ final class MillraceRunner implements Runner {
   }
 
   private void run(String query, int count, Meter meter, Consumer<Row> listener) {
-    Program program = programs.computeIfAbsent(query, name -> Millrace.compile(Resources.text("nexmark/streams.cql") + Resources.text("nexmark/" + name + ".cql")));
+    Program program =
+        programs.computeIfAbsent(
+            query,
+            name ->
+                Millrace.compile(
+                    Resources.text("nexmark/streams.cql")
+                        + Resources.text("nexmark/" + name + ".cql")));
     try (Engine engine = Millrace.newEngine(new EngineOptions().threadConfined())) {
       engine.deploy(program).queries().get(0).subscribeToReusedRow(listener);
       if (query.equals("q13")) {
-        IntStream.range(0, Label.COUNT).mapToObj(Label::of).forEach(engine.input("side_input", Label.class)::send);
+        IntStream.range(0, Label.COUNT)
+            .mapToObj(Label::of)
+            .forEach(engine.input("side_input", Label.class)::send);
       }
       Input<Person> people = engine.input("person", Person.class);
       Input<Auction> auctions = engine.input("auction", Auction.class);
@@ -56,7 +68,8 @@ final class MillraceRunner implements Runner {
     }
   }
 
-  private void sendChunk(int first, Input<Person> people, Input<Auction> auctions, Input<Bid> bids) {
+  private void sendChunk(
+      int first, Input<Person> people, Input<Auction> auctions, Input<Bid> bids) {
     for (int i = first; i < first + Meter.CHUNK; i++) {
       Event event = events[i];
       if (event instanceof Bid bid) {

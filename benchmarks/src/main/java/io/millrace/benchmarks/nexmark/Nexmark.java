@@ -12,22 +12,26 @@ import java.util.stream.IntStream;
 /** Compares Millrace with Flink SQL on the Nexmark queries, each side in JVMs of its own. */
 public final class Nexmark {
   /** The names of the queries. */
-  public static final List<String> QUERIES = IntStream.rangeClosed(0, 22).mapToObj(n -> "q" + n).toList();
+  public static final List<String> QUERIES =
+      IntStream.rangeClosed(0, 22).mapToObj(n -> "q" + n).toList();
 
   /** The serial collector's pauses are its CPU time, which {@link Meter} relies on. */
-  private static final List<String> JVM_FLAGS = List.of("-Xms6g", "-Xmx6g", "-XX:+UseSerialGC", "-XX:+AlwaysPreTouch");
+  private static final List<String> JVM_FLAGS =
+      List.of("-Xms6g", "-Xmx6g", "-XX:+UseSerialGC", "-XX:+AlwaysPreTouch");
 
   private record Result(String query, long rate, String digest) {}
 
   private Nexmark() {}
 
   /**
-   * Prints a line for each query on which the sides agree, and then the geometric mean of the ratios.
+   * Prints a line for each query on which the sides agree, and then the geometric mean of the
+   * ratios.
    *
    * @param quick whether to use one JVM a side for all the queries, and fewer events
    * @return whether they agreed on all
    */
-  public static boolean run(List<String> queries, boolean quick) throws IOException, InterruptedException {
+  public static boolean run(List<String> queries, boolean quick)
+      throws IOException, InterruptedException {
     List<Double> ratios = new ArrayList<>();
     for (List<String> batch : quick ? List.of(queries) : queries.stream().map(List::of).toList()) {
       List<Result> millrace = trial("millrace", batch, quick);
@@ -38,7 +42,8 @@ public final class Nexmark {
         if (ours.digest().equals(theirs.digest())) {
           double ratio = (double) ours.rate() / theirs.rate();
           ratios.add(ratio);
-          System.out.printf(Locale.ROOT, "%s\t%d\t%d\t%.1f%n", ours.query(), ours.rate(), theirs.rate(), ratio);
+          System.out.printf(
+              Locale.ROOT, "%s\t%d\t%d\t%.1f%n", ours.query(), ours.rate(), theirs.rate(), ratio);
         } else {
           System.err.println(ours.query() + ": the checksums differ");
         }
@@ -52,11 +57,13 @@ public final class Nexmark {
     return true;
   }
 
-  private static List<Result> trial(String side, List<String> queries, boolean quick) throws IOException, InterruptedException {
+  private static List<Result> trial(String side, List<String> queries, boolean quick)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_FLAGS);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName(), side));
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName(), side));
     command.addAll(quick ? List.of("2000000", "3") : List.of("6000000", "20"));
     command.addAll(queries);
     Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();

@@ -1,7 +1,5 @@
 package io.millrace.benchmarks.nexmark;
 
-
-
 /** One side, with the events in memory in the form that suits it. Each call is a new run. */
 interface Runner {
   /** The net result of a query over the first events. */

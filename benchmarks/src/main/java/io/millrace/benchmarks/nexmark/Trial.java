@@ -10,7 +10,9 @@ final class Trial {
 
   private Trial() {}
 
-  /** Takes the side, the events of a timed run, the seconds to spend on a query, and the queries. */
+  /**
+   * Takes the side, the events of a timed run, the seconds to spend on a query, and the queries.
+   */
   public static void main(String[] args) throws Exception {
     int events = Integer.parseInt(args[1]);
     Duration budget = Duration.ofSeconds(Long.parseLong(args[2]));

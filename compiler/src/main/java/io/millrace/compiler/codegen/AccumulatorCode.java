@@ -12,10 +12,8 @@ import io.millrace.compiler.plan.AggregateCall;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Routine;
 import io.millrace.compiler.plan.Symbol;
-import io.millrace.compiler.plan.Symbols;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.runtime.function.Sized;
-import io.millrace.runtime.operator.Tally;
 import io.millrace.runtime.row.Shape;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class AccumulatorCode {
   private record Offsets(int word, int ref) {}
 
-  /** Counts the values of DISTINCT aggregates in each group. */
-  private record Values(List<Symbol> arguments, @Nullable Symbol filter) {}
+  final DistinctCode distinct;
 
   private final StageGenerator stage;
   private final Calls calls;
@@ -41,7 +38,6 @@ final class AccumulatorCode {
   private final boolean isRunning;
   private final boolean rowsLeave;
   private final Map<State, Offsets> states = new LinkedHashMap<>();
-  private final Map<Values, Variable> tallies = new LinkedHashMap<>();
   private Shape shape = Shape.EMPTY;
 
   AccumulatorCode(StageGenerator stage, Aggregation plan) {
@@ -56,11 +52,8 @@ final class AccumulatorCode {
       if (needsCount(call) && !isQueueSize(state.count())) {
         place(state.count());
       }
-      if (call.distinct()) {
-        tallies.computeIfAbsent(
-            new Values(call.arguments(), call.filter()), unused -> stage.declare(Tally.class));
-      }
     }
+    distinct = new DistinctCode(stage, plan);
   }
 
   private static boolean needsCount(AggregateCall call) {
@@ -89,44 +82,15 @@ final class AccumulatorCode {
     return shape;
   }
 
-  private RowCode rowsOf(Values values) {
-    return RowCode.of(Symbols.concat(plan.keys(), values.arguments()));
-  }
-
-  void makeTallies() {
-    tallies.forEach(
-        (values, tally) ->
-            stage.make(
-                tally,
-                plan,
-                Map.of("emit", (code, parameters) -> null),
-                rowsOf(values).shape(),
-                Term.of(Tally.Rule.EXCEPT)));
-  }
-
   /** Adds a row, or removes it. */
   void change(Code code, Term rows, Term slot, Tuple row) {
-    Map<Values, Term> isNews = new HashMap<>();
-    tallies.forEach(
-        (values, tally) -> {
-          Variable crosses = code.declare(Term.FALSE);
-          code.ifThen(
-              passes(values.filter(), row),
-              () ->
-                  code.assign(
-                      crosses,
-                      tally.invoke(
-                          "add",
-                          rowsOf(values).intern(code, tally.field("rows"), row),
-                          Term.TRUE,
-                          row.sign())));
-          isNews.put(values, crosses);
-        });
+    Map<DistinctCode.Values, Term> isNews = distinct.count(code, row);
     Place at = Place.of(code, shape, rows, slot);
     for (State state : states.keySet()) {
       Term takes =
           isNews.getOrDefault(
-              new Values(state.distinctOn(), state.filter()), passes(state.filter(), row));
+              new DistinctCode.Values(state.distinctOn(), state.filter()),
+              passes(state.filter(), row));
       for (Symbol argument : state.required()) {
         takes = takes.and(row.get(argument).isNull().not());
       }
@@ -134,7 +98,7 @@ final class AccumulatorCode {
     }
   }
 
-  private static Term passes(@Nullable Symbol filter, Tuple row) {
+  static Term passes(@Nullable Symbol filter, Tuple row) {
     return filter == null ? Term.TRUE : row.get(filter).isTrue();
   }
 

@@ -5,6 +5,7 @@ import io.millrace.compiler.bytecode.Code;
 import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
 import io.millrace.compiler.plan.Aggregation;
+import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Peek;
 import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.Tap;
@@ -94,7 +95,7 @@ final class AggregationCode {
     } else if (presummary == null) {
       stage.produce(plan.input(), intake);
     }
-    accumulators.makeTallies();
+    accumulators.distinct.make();
     Map<String, Body> methods = new HashMap<>();
     methods.put(
         "emit", StageGenerator.emitter(result, Traits.grows(plan), Failures.Origin.STORED, next));
@@ -135,7 +136,14 @@ final class AggregationCode {
               : stage.expressions.atStart(queues.limit());
       stage.make(operator, plan, methods, shapes, grouping, limit);
     } else {
-      stage.make(operator, plan, methods, shapes, grouping);
+      Expr every = ((Aggregation.Running) plan.algorithm()).every();
+      stage.make(
+          operator,
+          plan,
+          methods,
+          shapes,
+          grouping,
+          every == null ? Term.of(1L) : stage.expressions.atStart(every));
     }
   }
 

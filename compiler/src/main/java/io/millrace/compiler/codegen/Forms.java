@@ -139,6 +139,11 @@ final class Forms {
     }
     Term zone =
         constants.zone((String) requireNonNull(((Expr.Constant) form.operands().get(1)).value()));
+    if (value.type().equals(Type.TIMESTAMP) && form.type().equals(Type.DATE)) {
+      Term date = Term.call(Casts.class, "toDate", value.carrier(), zone);
+      return new Value(
+          form.type(), code.keep(value.isNull().choose(Term.of(0L), date)), value.isNull());
+    }
     Term boxed =
         Term.call(
             Casts.class,

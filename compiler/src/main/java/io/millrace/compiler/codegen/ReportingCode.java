@@ -9,6 +9,8 @@ import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
 import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.Sample;
+import io.millrace.compiler.plan.Shortlist;
+import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Verdict;
@@ -88,6 +90,28 @@ final class ReportingCode {
           grid(((Reporting.Every) window.windowing()).hop()),
           key.shape());
     }
+  }
+
+  void shortlist(Shortlist top, Tuple.Consumer next) {
+    Variable operator = stage.declare(io.millrace.runtime.operator.Shortlist.class);
+    RowCode key = RowCode.of(top.partition());
+    RowCode rows = RowCode.of(SortKey.symbols(top.order()).stream().distinct().toList());
+    stage.produce(
+        top.input(),
+        (code, row) -> {
+          Term slot = code.keep(operator.invoke("add"));
+          rows.storeCanonical(code, operator.field("rows"), slot, row);
+          Term partition = key.intern(code, operator.field("partitions"), row);
+          code.ifThen(operator.invoke("admits", partition, slot), () -> next.accept(code, row));
+        });
+    stage.make(
+        operator,
+        top,
+        Map.of("compare", Comparisons.comparator(rows, top.order())),
+        key.shape(),
+        rows.shape(),
+        stage.expressions.atStart(top.limit()).cast(long.class),
+        top.hop() == null ? Term.NULL.cast(Grid.class) : grid(top.hop()));
   }
 
   static Map<Symbol, Value> bounds(Code code, Term operator, Symbol start, Symbol end) {

@@ -26,6 +26,7 @@ import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.Scan;
+import io.millrace.compiler.plan.Shortlist;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Throttle;
@@ -225,6 +226,8 @@ public final class StageGenerator {
       relations.sort(sort, next);
     } else if (plan instanceof Ranking ranking) {
       relations.ranking(ranking, next);
+    } else if (plan instanceof Shortlist shortlist) {
+      reporting.shortlist(shortlist, next);
     } else if (plan instanceof Numbering numbering) {
       relations.numbering(numbering, next);
     } else {

@@ -58,7 +58,7 @@ final class Algorithms {
     boolean grows =
         Traits.grows(input)
             || (input instanceof RangeWindow window && !window.extent().isBounded());
-    Algorithm algorithm = new Aggregation.Running();
+    Algorithm algorithm = new Aggregation.Running(null);
     Plan rows = input;
     if (merges && !grows && input instanceof RangeWindow window && grouping != Grouping.FRAMES) {
       algorithm = new Aggregation.Slices(window.extent());

@@ -19,6 +19,7 @@ import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.SetOperation;
+import io.millrace.compiler.plan.Shortlist;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Throttle;
@@ -71,6 +72,8 @@ public record Bound(String text, @Nullable String warning) {
     } else if (plan instanceof Join join) {
       return join(join);
     } else if (plan instanceof Ranking top && top.limit() != null && Traits.grows(top.input())) {
+      return by(rows(top.limit(), top.partition()));
+    } else if (plan instanceof Shortlist top) {
       return by(rows(top.limit(), top.partition()));
     } else if (plan instanceof Net || plan instanceof Sort) {
       return by("the rows of one instant");

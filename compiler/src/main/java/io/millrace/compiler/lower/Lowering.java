@@ -4,6 +4,7 @@ import io.millrace.compiler.plan.Aggregate;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Begin;
 import io.millrace.compiler.plan.Distinct;
+import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Filter;
 import io.millrace.compiler.plan.Form;
 import io.millrace.compiler.plan.Join;
@@ -11,6 +12,7 @@ import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Over;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
+import io.millrace.compiler.plan.Ranking;
 import io.millrace.compiler.plan.Sample;
 import io.millrace.compiler.plan.Sort;
 import io.millrace.compiler.plan.ToStream;
@@ -69,6 +71,10 @@ public final class Lowering {
       return toStream.withInput(net(toStream.input()));
     } else if (plan instanceof Sort sort) {
       return sort.withInput(net(sort.input()));
+    } else if (plan instanceof Ranking ranking) {
+      return WindowAlgorithms.shortlisted(ranking);
+    } else if (plan instanceof Sample sample) {
+      return sample.withInput(sampled(sample.input(), sample.every()));
     } else if (plan instanceof Join join) {
       return join(join, (Join) logical);
     }
@@ -104,6 +110,21 @@ public final class Lowering {
             && !Traits.hasInitialRows(aggregate.input())
         ? groups.with(Grouping.GLOBAL, groups.having(), groups.projection())
         : new Net(input, true);
+  }
+
+  /**
+   * Lets running totals wait for the next EVALUATE EVERY, where nothing in between depends on when
+   * a change comes.
+   */
+  private static Plan sampled(Plan plan, Expr every) {
+    boolean isRunning =
+        plan instanceof Aggregation groups && groups.algorithm() instanceof Aggregation.Running;
+    if (!(isRunning || plan instanceof Project || plan instanceof Filter || plan instanceof Ranking)
+        || plan.expressions().stream().anyMatch(Expr::isVolatile)) {
+      return plan;
+    }
+    Plan below = plan.mapInputs(input -> sampled(input, every));
+    return isRunning ? ((Aggregation) below).by(new Aggregation.Running(every)) : below;
   }
 
   private static Plan join(Join join, Join logical) {

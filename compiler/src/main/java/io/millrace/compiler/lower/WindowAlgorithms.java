@@ -8,18 +8,22 @@ import io.millrace.compiler.plan.Extent;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
+import io.millrace.compiler.plan.Ranking;
 import io.millrace.compiler.plan.Reporting;
+import io.millrace.compiler.plan.Shortlist;
+import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Emit;
+import io.millrace.runtime.operator.Ranking.Measure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Aggregates reporting windows without keeping their rows, where the aggregates can merge. */
+/** Aggregates and ranks reporting windows without keeping all their rows. */
 final class WindowAlgorithms {
   private WindowAlgorithms() {}
 
-  /** Null if the aggregate is not of that kind. */
+  /** Null unless it is of a reporting window, and its aggregates can merge. */
   static @Nullable Plan aggregation(Aggregate aggregate) {
     Plan input =
         isInstant(aggregate.input()) ? aggregate.input().inputs().get(0) : aggregate.input();
@@ -52,6 +56,26 @@ final class WindowAlgorithms {
             Expr.Constant.TRUE,
             Project.identity(aggregate.outputs()));
     return window.emit() == Emit.FINAL ? new RangeWindow(groups, Extent.REPORTED) : groups;
+  }
+
+  /** Puts a shortlist under a top-K of final windows: before the rows are stored, if it can. */
+  static Plan shortlisted(Ranking top) {
+    Expr limit = top.limit();
+    if (limit == null || top.measure() == Measure.DENSE_RANK || !isInstant(top.input())) {
+      return top;
+    }
+    Plan reported = top.input().inputs().get(0);
+    Plan fewer;
+    if (reported instanceof Reporting window
+        && window.windowing() instanceof Reporting.Hop hop
+        && window.input().outputs().containsAll(SortKey.symbols(top.order()))) {
+      List<Symbol> partition =
+          top.partition().stream().filter(key -> !window.readsBounds(key.ref())).toList();
+      fewer = window.withInput(new Shortlist(window.input(), partition, top.order(), limit, hop));
+    } else {
+      fewer = new Shortlist(reported, top.partition(), top.order(), limit, null);
+    }
+    return top.withInput(top.input().withInputs(List.of(fewer)));
   }
 
   static boolean isInstant(Plan plan) {

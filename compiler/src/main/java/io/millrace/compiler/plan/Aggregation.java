@@ -21,11 +21,15 @@ public record Aggregation(
 
   public sealed interface Algorithm {}
 
-  /** One set of accumulators a group, which subtract if rows can leave. */
-  public record Running() implements Algorithm {
+  /**
+   * One set of accumulators a group, which subtract if rows can leave.
+   *
+   * @param every unless null, the result is looked at only at multiples of this
+   */
+  public record Running(@Nullable Expr every) implements Algorithm {
     @Override
     public String toString() {
-      return "running totals";
+      return "running totals" + (every == null ? "" : ", evaluated every " + every);
     }
   }
 
@@ -68,14 +72,11 @@ public record Aggregation(
   /** For the algorithm {@link Windows}. */
   public Aggregation inAnyOrder() {
     Windows windows = (Windows) algorithm;
-    return new Aggregation(
-        input,
-        keys,
-        calls,
-        new Windows(windows.windowing, windows.start, windows.end, windows.emit, true),
-        grouping,
-        having,
-        projection);
+    return by(new Windows(windows.windowing, windows.start, windows.end, windows.emit, true));
+  }
+
+  public Aggregation by(Algorithm other) {
+    return new Aggregation(input, keys, calls, other, grouping, having, projection);
   }
 
   public Aggregation with(

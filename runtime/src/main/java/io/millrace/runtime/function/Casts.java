@@ -86,10 +86,15 @@ public final class Casts {
       case BIGINT -> whole(value, from);
       case FLOAT, DOUBLE -> JavaValues.toCarrier(to, JavaValues.toJava(from, value));
       case DECIMAL -> Decimals.toCarrier(to, exact(value, from));
-      case DATE -> Ticks.days(LocalDate.ofInstant(Ticks.toInstant((Long) value), zone));
+      case DATE -> toDate((Long) value, zone);
       case TIMESTAMP -> Ticks.of(LocalDate.ofEpochDay((Long) value).atStartOfDay(zone).toInstant());
       default -> nested(value, from, to, zone);
     };
+  }
+
+  /** The local date of a time. */
+  public static long toDate(long time, ZoneId zone) {
+    return Math.floorDiv(Ticks.localSeconds(time, zone), 24 * 60 * 60);
   }
 
   private static Object nested(Object value, Type from, Type to, ZoneId zone) {

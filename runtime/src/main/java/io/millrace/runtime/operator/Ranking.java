@@ -93,6 +93,10 @@ public abstract class Ranking extends RowSource {
   }
 
   public final void change(int partition, int slot, int sign) {
+    if (isTooLow(partition, slot)) {
+      free(slot);
+      return;
+    }
     int row = count(partition, slot, sign);
     if (copies.get(row) == 0) {
       show(row, 0, 0);
@@ -103,6 +107,14 @@ public abstract class Ranking extends RowSource {
     }
     touch(partition);
     wake(stage.now);
+  }
+
+  /** Whether the row is behind enough rows that will never leave. */
+  private boolean isTooLow(int partition, int slot) {
+    RankTree.Weight places = options.measure() == Measure.DENSE_RANK ? leaders : copies;
+    return options.grows()
+        && places.total(partition) >= Math.max(1, options.limit())
+        && compare(rows, slot, tree.lastNode(partition)) > 0;
   }
 
   private int count(int partition, int slot, long more) {

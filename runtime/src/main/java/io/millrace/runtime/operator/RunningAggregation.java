@@ -19,17 +19,32 @@ public abstract class RunningAggregation extends Aggregation {
   private final int refs;
   private final Longs sizes = groups.slots().longs();
 
-  protected RunningAggregation(Stage stage, Shapes shapes, Grouping grouping) {
+  private final long every;
+
+  /** The boundary that was last worked out. */
+  private long due = Ticks.DAWN;
+
+  /** Its rows need to be right only at multiples of {@code every} ticks. */
+  protected RunningAggregation(Stage stage, Shapes shapes, Grouping grouping, long every) {
     super(stage, shapes, grouping);
+    this.every = every;
     refs = shapes.partial().refs();
     partials = groups.slots().rows(shapes.partial());
   }
 
   /** Counts a row in or out. The caller updates the group's accumulators. */
   public final void change(int group, int sign) {
-    sizes.add(group, sign);
+    boolean isEmptied = sizes.add(group, sign) == 0;
     touch(group);
-    wake(stage.now);
+    // A group that has emptied does not wait, so that passing keys cannot pile up.
+    wake(every == 1 || isEmptied ? stage.now : boundary());
+  }
+
+  private long boundary() {
+    if (stage.now > due) {
+      due = Ticks.roundUp(stage.now, every);
+    }
+    return due;
   }
 
   @Override

@@ -26,6 +26,11 @@ public final class RankTree {
       }
     }
 
+    /** The weight of all the owner's nodes. */
+    public long total(int owner) {
+      return sum(root(owner));
+    }
+
     /** The weight of the nodes before this one. */
     public long before(int node) {
       long total = sum(left.get(node));

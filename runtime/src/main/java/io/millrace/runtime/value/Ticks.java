@@ -3,6 +3,8 @@ package io.millrace.runtime.value;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /** Time as nanoseconds since 1970 UTC. A deadline past the end of that range never comes. */
 public final class Ticks {
@@ -101,6 +103,13 @@ public final class Ticks {
     }
     long past = Math.floorMod(time, step);
     return past == 0 ? time : plus(time, step - past);
+  }
+
+  /** What the clocks of a zone show, as whole seconds since 1970. */
+  public static long localSeconds(long time, ZoneId zone) {
+    ZoneOffset offset =
+        zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(toInstant(time));
+    return Math.floorDiv(time, PER_SECOND) + offset.getTotalSeconds();
   }
 
   private static ValueException outOfRange() {

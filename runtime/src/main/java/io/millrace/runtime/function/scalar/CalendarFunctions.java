@@ -19,7 +19,7 @@ public final class CalendarFunctions {
       value = "date_part",
       doc = "A part of a time, as a number; also `EXTRACT(field FROM time)`.")
   public static double part(TimeField field, @SqlType("TIMESTAMP") long time, ZoneId zone) {
-    return field.of(Ticks.toInstant(time).atZone(zone));
+    return field.of(time, zone);
   }
 
   @ScalarFunction("date_part")
@@ -101,7 +101,7 @@ public final class CalendarFunctions {
 
   @ScalarFunction(value = "to_char", doc = "A time as text, by a `java.time` pattern.")
   public static String toChar(@SqlType("TIMESTAMP") long time, TimePattern pattern, ZoneId zone) {
-    return pattern.format(Ticks.toInstant(time).atZone(zone));
+    return pattern.format(time, zone);
   }
 
   @ScalarFunction("to_char")

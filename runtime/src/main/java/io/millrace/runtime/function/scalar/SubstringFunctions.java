@@ -147,9 +147,26 @@ public final class SubstringFunctions {
           "The nth field between separators, from the end if n is negative; empty if there is none.")
   public static String splitPart(String text, String separator, long n) {
     require(n != 0, "fields are numbered from 1, or back from -1");
-    List<String> fields = split(text, separator);
-    long index = n > 0 ? n - 1 : fields.size() + n;
-    return index >= 0 && index < fields.size() ? fields.get((int) index) : "";
+    if (n < 0 || separator.isEmpty()) {
+      List<String> fields = split(text, separator);
+      long index = n > 0 ? n - 1 : fields.size() + n;
+      return index >= 0 && index < fields.size() ? fields.get((int) index) : "";
+    }
+    int start = 0;
+    int end = find(text, separator, 0);
+    for (long field = 1; field < n; field++) {
+      if (end < 0) {
+        return "";
+      }
+      start = end + separator.length();
+      end = find(text, separator, start);
+    }
+    return text.substring(start, end < 0 ? text.length() : end);
+  }
+
+  /** The search for one char is the cheaper to set up. */
+  private static int find(String text, String part, int from) {
+    return part.length() == 1 ? text.indexOf(part.charAt(0), from) : text.indexOf(part, from);
   }
 
   /** The fields between separators. An empty separator separates nothing. */

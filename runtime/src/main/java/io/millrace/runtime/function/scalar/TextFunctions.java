@@ -104,6 +104,9 @@ public final class TextFunctions {
 
   @ScalarFunction(value = "replace", doc = "Replaces every occurrence of part.")
   public static String replace(String text, String part, String replacement) {
+    if (!part.isEmpty() && length(replacement) <= length(part)) {
+      return text.replace(part, replacement);
+    }
     List<String> kept = SubstringFunctions.split(text, part);
     long growth = (kept.size() - 1L) * (length(replacement) - length(part));
     if (growth > 0) {

@@ -3,10 +3,12 @@ package io.millrace.runtime.function.scalar;
 import static io.millrace.runtime.text.Printable.quote;
 
 import io.millrace.runtime.function.Prepared;
+import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.IsoFields;
 import java.util.Arrays;
@@ -67,6 +69,15 @@ public final class TimeField {
                             + Arrays.toString(Part.values())
                                 .toLowerCase(Locale.ROOT)
                                 .replaceAll("[\\[\\]]", "")));
+  }
+
+  /** The time of day needs no calendar. */
+  double of(long time, ZoneId zone) {
+    if (part.ticks == 0 || part.ticks == DAY) {
+      return of(Ticks.toInstant(time).atZone(zone));
+    }
+    long second = Math.floorMod(Ticks.localSeconds(time, zone), DAY / SECOND);
+    return ofInterval(second * SECOND + Math.floorMod(time, SECOND));
   }
 
   double of(ZonedDateTime time) {

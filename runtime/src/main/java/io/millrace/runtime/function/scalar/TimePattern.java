@@ -4,8 +4,10 @@ import static io.millrace.runtime.text.Printable.quote;
 
 import io.millrace.runtime.function.Prepared;
 import io.millrace.runtime.text.TimestampFormat;
+import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
 import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -17,14 +19,36 @@ import org.jspecify.annotations.Nullable;
 public final class TimePattern {
   private final DateTimeFormatter formatter;
 
+  /** The ticks for which the text stays the same: a second, unless it shows a fraction of one. */
+  private final long step;
+
+  /** The times of a stream follow closely on one another. */
+  private @Nullable Recent recent;
+
+  private record Recent(long from, ZoneId zone, String text) {}
+
   public TimePattern(String pattern) {
     refuseLookalike(pattern);
+    step = pattern.chars().anyMatch(letter -> "SAnN".indexOf(letter) >= 0) ? 1 : TimeField.SECOND;
     try {
       formatter =
           TimestampFormat.append(new DateTimeFormatterBuilder(), pattern).toFormatter(Locale.US);
     } catch (IllegalArgumentException e) {
       throw unusable(pattern, e.getMessage());
     }
+  }
+
+  String format(long time, ZoneId zone) {
+    Recent known = recent;
+    if (known == null
+        || time < known.from
+        || time >= Ticks.plus(known.from, step)
+        || !known.zone.equals(zone)) {
+      long from = Ticks.minus(time, Math.floorMod(time, step));
+      known = new Recent(from, zone, format(Ticks.toInstant(time).atZone(zone)));
+      recent = from == Ticks.DAWN ? null : known;
+    }
+    return known.text;
   }
 
   String format(ZonedDateTime time) {
