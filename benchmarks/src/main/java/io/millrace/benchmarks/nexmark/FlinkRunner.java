@@ -83,7 +83,7 @@ public final class FlinkRunner implements Runner {
     StreamTableEnvironment tables = StreamTableEnvironment.create(environment);
     tables
         .getConfig()
-        .set("table.exec.mini-batch.enabled", System.getProperty("mb", "true"))
+        .set("table.exec.mini-batch.enabled", "true")
         .set("table.exec.mini-batch.allow-latency", "2 s")
         .set("table.exec.mini-batch.size", "50000");
     tables.createTemporarySystemFunction("count_char", CountChar.class);
