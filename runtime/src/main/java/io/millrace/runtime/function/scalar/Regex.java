@@ -8,7 +8,6 @@ import com.google.re2j.PatternSyntaxException;
 import io.millrace.runtime.function.Prepared;
 import io.millrace.runtime.value.ValueException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 @Prepared
 public final class Regex {
   private final Pattern pattern;
-  private final @Nullable Backtracker quick;
 
   /** The flags last asked for, which at one call site seldom change. */
   private @Nullable Variant variant;
@@ -44,7 +42,6 @@ public final class Regex {
               + " at "
               + quote(e.getPattern()));
     }
-    quick = flags == Pattern.DOTALL ? RegexSteps.compile(source) : null;
   }
 
   /** Takes PostgreSQL's flags; {@code g} is the caller's business. */
@@ -58,50 +55,38 @@ public final class Regex {
   }
 
   boolean occursIn(String text) {
-    return (quick != null && quick.suits(text))
-        ? quick.find(text, 0) != null
-        : pattern.matcher(text).find();
+    return pattern.matcher(text).find();
   }
 
   @Nullable Match first(String text) {
-    return find(text, 0);
+    return find(pattern.matcher(text), 0);
   }
 
   /** The matches from left to right, each found when it is asked for. */
   Iterable<Match> all(String text) {
-    return () -> Stream.iterate(first(text), Objects::nonNull, last -> next(text, last)).iterator();
+    return () -> {
+      Matcher matcher = pattern.matcher(text);
+      return Stream.iterate(find(matcher, 0), Objects::nonNull, last -> next(matcher, text, last))
+          .iterator();
+    };
   }
 
-  private @Nullable Match next(String text, Match last) {
+  private static @Nullable Match next(Matcher matcher, String text, Match last) {
     if (last.start < last.end) {
-      return find(text, last.end);
+      return find(matcher, last.end);
     }
-    return last.end == text.length() ? null : find(text, text.offsetByCodePoints(last.end, 1));
+    return last.end == text.length() ? null : find(matcher, text.offsetByCodePoints(last.end, 1));
   }
 
-  private @Nullable Match find(String text, int from) {
-    int[] marks =
-        quick != null && quick.suits(text)
-            ? quick.find(text, from)
-            : marks(pattern.matcher(text), from);
-    if (marks == null) {
-      return null;
-    }
-    List<@Nullable String> groups = new ArrayList<>(marks.length / 2);
-    for (int i = 0; i < marks.length; i += 2) {
-      groups.add(marks[i] < 0 ? null : text.substring(marks[i], marks[i + 1]));
-    }
-    return new Match(marks[0], marks[1], groups);
-  }
-
-  /** As {@link Backtracker#find}. */
-  static int @Nullable [] marks(Matcher matcher, int from) {
+  private static @Nullable Match find(Matcher matcher, int from) {
     if (!matcher.find(from)) {
       return null;
     }
-    int[] marks = new int[2 * matcher.groupCount() + 2];
-    Arrays.setAll(marks, i -> i % 2 == 0 ? matcher.start(i / 2) : matcher.end(i / 2));
-    return marks;
+    List<@Nullable String> groups = new ArrayList<>();
+    for (int i = 0; i <= matcher.groupCount(); i++) {
+      groups.add(matcher.group(i));
+    }
+    return new Match(matcher.start(), matcher.end(), groups);
   }
 
   private static int parse(String flags) {
