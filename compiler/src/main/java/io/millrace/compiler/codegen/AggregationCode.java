@@ -169,6 +169,7 @@ final class AggregationCode {
         Term slot = code.keep(operator.invoke("putOff", stage.expressions.time));
         key.storeCanonical(code, operator.field("waitingKeys"), slot, row);
         accumulators.change(code, operator.field("waiting"), slot, row);
+        code.ifThen(Term.of(!Traits.grows(plan)), () -> code.run(operator.invoke("catchUp")));
       };
     }
     Term partials = operator.field("partials");

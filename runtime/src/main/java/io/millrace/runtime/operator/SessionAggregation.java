@@ -13,7 +13,7 @@ import java.io.IOException;
  * Aggregates each session as one group, without keeping rows.
  *
  * <p>Sessions are many, so a row's cost is mostly that of cache misses, each of which waits for the
- * last. But no result needs a row before the next deadline. So rows are put off, and then a run of
+ * last. But no final result needs a row before the next deadline. So rows are put off, and then a run of
  * them has its misses all at once.
  */
 public abstract class SessionAggregation extends Sessions implements Partials {
@@ -69,8 +69,8 @@ public abstract class SessionAggregation extends Sessions implements Partials {
   }
 
   @Override
-  protected final void catchUp() {
-    if (!retracts && groups.isLarge()) {
+  public final void catchUp() {
+    if (groups.isLarge() && !retracts) {
       long sum = groups.prefetch(waitingKeys, count, guesses);
       for (int i = 0; i < count; i++) {
         sum += prefetch(guesses[i]) + partials.prefetch(guesses[i]);

@@ -171,7 +171,6 @@ public abstract class Sessions extends ReportingWindow {
 
   @Override
   protected final void hurry() {
-    catchUp();
     showUpTo(horizon(emit));
   }
 
