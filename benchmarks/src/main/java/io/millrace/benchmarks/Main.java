@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import io.millrace.benchmarks.linearroad.LinearRoad;
 import io.millrace.benchmarks.nexmark.Nexmark;
+import io.millrace.benchmarks.files.FileBenchmark;
 import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
@@ -98,6 +99,11 @@ public final class Main implements Callable<Integer> {
           "Print Millrace's nanoseconds a row with the rows in order, and with one in five up to a second late, and their ratio.")
   private boolean disorder;
 
+  @Option(
+      names = "--files",
+      description = "In place of the cases, time whole processes that run W2 from a file.")
+  private boolean files;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -121,6 +127,8 @@ public final class Main implements Callable<Integer> {
       for (Probe probe : Probe.values()) {
         System.out.println(probe.compare());
       }
+    } else if (files) {
+      agreed = FileBenchmark.run(stopwatch.isQuick());
     } else if (scaling) {
       for (Scaling pair : SCALINGS) {
         printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));

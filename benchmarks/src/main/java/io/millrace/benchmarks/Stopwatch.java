@@ -32,6 +32,10 @@ final class Stopwatch {
       description = "One more flag for the timed JVMs. Shows their output, and JMH's.")
   private List<String> moreFlags = List.of();
 
+  boolean isQuick() {
+    return quick;
+  }
+
   /** Also prints the measurement on standard error. */
   Measurement measure(Conditions conditions, Side side) throws IOException, RunnerException {
     Path checksumFile = Files.createTempFile("millrace", ".checksum");

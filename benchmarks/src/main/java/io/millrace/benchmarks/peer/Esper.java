@@ -119,7 +119,8 @@ public final class Esper extends Embedded {
     };
   }
 
-  private static Configuration configuration() {
+  /** The settings of every case. */
+  public static Configuration configuration() {
     Configuration configuration = new Configuration();
     var common = configuration.getCommon();
     common.getEventMeta().setDefaultAccessorStyle(AccessorStyle.PUBLIC);

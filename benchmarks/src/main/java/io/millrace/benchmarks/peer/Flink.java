@@ -103,6 +103,11 @@ public final class Flink implements Contender {
 
   /** A cluster in this JVM, which listens only on the loopback address. */
   public static StreamExecutionEnvironment environment() {
+    return StreamExecutionEnvironment.createLocalEnvironment(1, configuration());
+  }
+
+  /** The settings of a cluster that listens on the loopback address only. */
+  public static Configuration configuration() {
     Configuration configuration = new Configuration();
     for (String address :
         List.of(
@@ -118,7 +123,7 @@ public final class Flink implements Contender {
     configuration.setString("pipeline.object-reuse", "true");
     configuration.setString("table.local-time-zone", "UTC");
     configuration.setString("taskmanager.memory.managed.size", "512m");
-    return StreamExecutionEnvironment.createLocalEnvironment(1, configuration);
+    return configuration;
   }
 
   private static void addStream(
