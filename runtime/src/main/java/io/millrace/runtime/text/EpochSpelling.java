@@ -16,12 +16,12 @@ record EpochSpelling(long ticksPerUnit, ZoneId zone) implements Spelling {
   }
 
   @Override
-  public long read(String text) {
+  public long read(CharSequence text) {
     long plain = Scalars.plainLong(text);
     if (plain != Long.MIN_VALUE) {
       return Ticks.ofCount(plain, ticksPerUnit);
     }
-    BigDecimal count = Scalars.exact(text);
+    BigDecimal count = Scalars.exact(text.toString());
     if (count == null) {
       return NO_MATCH;
     }

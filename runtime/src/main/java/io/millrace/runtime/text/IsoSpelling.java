@@ -35,7 +35,7 @@ final class IsoSpelling implements Spelling {
   }
 
   @Override
-  public long read(String text) {
+  public long read(CharSequence text) {
     long midnight = midnight(text);
     if (midnight == NO_MATCH) {
       return NO_MATCH;
@@ -68,7 +68,7 @@ final class IsoSpelling implements Spelling {
   }
 
   /** The local seconds since 1970 at the start of the date. */
-  private static long midnight(String text) {
+  private static long midnight(CharSequence text) {
     int century = twoDigits(text, 0, 99);
     int yearOfCentury = twoDigits(text, 2, 99);
     int month = twoDigits(text, 5, 12);
@@ -90,7 +90,7 @@ final class IsoSpelling implements Spelling {
     return (days + day - 1L - DAYS_FROM_YEAR_0_TO_1970) * 86_400;
   }
 
-  private static int offset(String text, int at) {
+  private static int offset(CharSequence text, int at) {
     int length = text.length() - at;
     char sign = text.charAt(at);
     if (length == 1) {
@@ -114,7 +114,7 @@ final class IsoSpelling implements Spelling {
   }
 
   /** A number from 0 to max, or else -1. */
-  private static int twoDigits(String text, int at, int max) {
+  private static int twoDigits(CharSequence text, int at, int max) {
     if (!hasDigit(text, at) || !hasDigit(text, at + 1)) {
       return -1;
     }
@@ -122,11 +122,11 @@ final class IsoSpelling implements Spelling {
     return value <= max ? value : -1;
   }
 
-  private static boolean has(String text, int at, char c) {
+  private static boolean has(CharSequence text, int at, char c) {
     return at < text.length() && text.charAt(at) == c;
   }
 
-  private static boolean hasDigit(String text, int at) {
+  private static boolean hasDigit(CharSequence text, int at) {
     return at < text.length() && isDigit(text.charAt(at));
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.runtime.text;
 
 import static io.millrace.runtime.text.Printable.quote;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import io.millrace.api.Type;
 import io.millrace.runtime.value.Decimals;
 import io.millrace.runtime.value.ValueException;
@@ -41,16 +42,16 @@ public final class Scalars {
   }
 
   /** Reads any decimal number whose value is an INT, such as {@code 2.0} or {@code 1e3}. */
-  public static int parseInt(String text) {
+  public static int parseInt(CharSequence text) {
     long value = parseWhole(text, "an INT");
     if (value != (int) value) {
-      throw new ValueException(quote(text) + " is outside the range of INT; use BIGINT");
+      throw new ValueException(quote(text.toString()) + " is outside the range of INT; use BIGINT");
     }
     return (int) value;
   }
 
   /** Reads any decimal number whose value is a BIGINT. */
-  public static long parseLong(String text) {
+  public static long parseLong(CharSequence text) {
     return parseWhole(text, "a BIGINT");
   }
 
@@ -68,16 +69,17 @@ public final class Scalars {
   }
 
   /** Reads the nearest DOUBLE to a decimal number, or NaN or an infinity. */
-  public static double parseDouble(String text) {
+  public static double parseDouble(CharSequence text) {
     double value = plainDouble(text);
-    if (!Double.isNaN(value)) {
-      return value;
-    }
+    return Double.isNaN(value) ? anyDouble(text.toString()) : value;
+  }
+
+  private static double anyDouble(String text) {
     String number = text.strip();
     if (!isDecimal(number)) {
       return parseNamed(number, "a DOUBLE");
     }
-    value = Double.parseDouble(number);
+    double value = NumberInput.parseDouble(number, /* useFastParser= */ true);
     if (isOutOfRange(value, number)) {
       throw new ValueException(quote(text) + " is outside the range of DOUBLE; use VARCHAR");
     }
@@ -125,8 +127,8 @@ public final class Scalars {
   }
 
   /** The value of up to 18 digits after an optional minus, or else {@link Long#MIN_VALUE}. */
-  static long plainLong(String text) {
-    int start = text.startsWith("-") ? 1 : 0;
+  static long plainLong(CharSequence text) {
+    int start = signLength(text);
     int end = text.length();
     if (end == start || end - start > SAFE_DIGITS) {
       return NOT_PLAIN;
@@ -142,11 +144,12 @@ public final class Scalars {
     return start == 0 ? value : -value;
   }
 
-  private static long parseWhole(String text, String type) {
+  private static long parseWhole(CharSequence text, String type) {
     long plain = plainLong(text);
-    if (plain != NOT_PLAIN) {
-      return plain;
-    }
+    return plain == NOT_PLAIN ? anyWhole(text.toString(), type) : plain;
+  }
+
+  private static long anyWhole(String text, String type) {
     BigDecimal value = exact(text.strip());
     if (value == null) {
       throw notANumber(text.strip(), type);
@@ -164,8 +167,8 @@ public final class Scalars {
    * The value of a few digits around a point, or else NaN. Both operands of the division are exact,
    * so its one rounding gives the nearest double.
    */
-  private static double plainDouble(String text) {
-    int start = text.startsWith("-") ? 1 : 0;
+  private static double plainDouble(CharSequence text) {
+    int start = signLength(text);
     int end = text.length();
     if (end - start > SAFE_DIGITS) {
       return Double.NaN;
@@ -187,6 +190,10 @@ public final class Scalars {
     }
     double value = point < 0 ? (double) digits : digits / POWERS[end - point - 1];
     return start == 0 ? value : -value;
+  }
+
+  private static int signLength(CharSequence text) {
+    return text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;
   }
 
   private static double parseNamed(String text, String type) {

@@ -13,8 +13,8 @@ interface Spelling {
   @Nullable ZonedDateTime written(String text);
 
   /** The ticks of the time, or {@link #NO_MATCH}. */
-  default long read(String text) {
-    ZonedDateTime time = written(text);
+  default long read(CharSequence text) {
+    ZonedDateTime time = written(text.toString());
     return time == null ? NO_MATCH : Ticks.of(time.toInstant());
   }
 }

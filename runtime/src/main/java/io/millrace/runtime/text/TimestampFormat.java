@@ -83,7 +83,7 @@ public final class TimestampFormat {
    *
    * @throws ValueException if no format fits
    */
-  public long parse(String text) {
+  public long parse(CharSequence text) {
     return firstFit(text, "TIMESTAMP", Spelling::read);
   }
 
@@ -96,8 +96,8 @@ public final class TimestampFormat {
     return firstFit(text, "DATE", TimestampFormat::days);
   }
 
-  private static long days(Spelling spelling, String text) {
-    ZonedDateTime time = spelling.written(text);
+  private static long days(Spelling spelling, CharSequence text) {
+    ZonedDateTime time = spelling.written(text.toString());
     if (time == null) {
       return Spelling.NO_MATCH;
     }
@@ -107,8 +107,8 @@ public final class TimestampFormat {
     return Ticks.days(time.toLocalDate());
   }
 
-  private long firstFit(String text, String type, ToLongBiFunction<Spelling, String> reading) {
-    String time = text.strip();
+  private long firstFit(CharSequence text, String type, ToLongBiFunction<Spelling, CharSequence> reading) {
+    CharSequence time = strip(text);
     ValueException firstFault = null;
     for (Spelling spelling : spellings) {
       try {
@@ -120,8 +120,15 @@ public final class TimestampFormat {
         firstFault = firstFault == null ? e : firstFault;
       }
     }
-    String fault = firstFault == null ? advice(time) : firstFault.getMessage();
-    throw new ValueException(quote(time) + " is not a " + type + ": " + fault);
+    String fault = firstFault == null ? advice(time.toString()) : firstFault.getMessage();
+    throw new ValueException(quote(time.toString()) + " is not a " + type + ": " + fault);
+  }
+
+  private static CharSequence strip(CharSequence text) {
+    int last = text.length() - 1;
+    boolean isBare =
+        last >= 0 && !Character.isWhitespace(text.charAt(0)) && !Character.isWhitespace(text.charAt(last));
+    return isBare ? text : text.toString().strip();
   }
 
   private String advice(String text) {

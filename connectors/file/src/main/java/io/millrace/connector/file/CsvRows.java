@@ -68,7 +68,8 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
 
   @Override
   public void read(Collector collector) throws IOException {
-    for (int length = text.nextLine(); length != Text.END; length = text.nextLine()) {
+    PlainLines lines = new PlainLines(text, cells, this::scanners);
+    for (int length; (length = lines.nextOtherLine(collector)) != Text.END; ) {
       String fault = length > Text.MAX_RECORD ? text.fault(length) : parse(length);
       if (fault != null) {
         collector.reject(text.line(), fault, text.record(length));
@@ -85,6 +86,12 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
     if (emptyRecords > 0) {
       collector.warn("lines with only empty cells were skipped: " + emptyRecords);
     }
+  }
+
+  private List<LineScanner> scanners() {
+    return usedCells == 0 || header.dialect().isWhitespace()
+        ? List.of()
+        : List.of(new PlainCsv(header, columnsByPosition, usedCells));
   }
 
   private @Nullable String parse(int length) throws IOException {

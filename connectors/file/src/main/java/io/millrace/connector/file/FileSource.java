@@ -42,7 +42,7 @@ final class FileSource implements Source {
       throws IOException {
     try {
       Options options = Options.forInput(request.endpoint(), path);
-      Text text = new Text(file.bytes(), options.encoding());
+      Text text = new Text(file.bytes(), options.encoding(), Text.WIDE);
       return RowReader.of(text, file.name(), request, options, null);
     } catch (IOException | RuntimeException e) {
       file.close();

@@ -13,6 +13,11 @@ final class JsonRecords {
     ARRAY
   }
 
+  /** A stand-in for {@link Text#nextLine()}. */
+  interface Lines {
+    int next() throws IOException;
+  }
+
   private final Text text;
   private Layout layout;
   private int length;
@@ -46,11 +51,20 @@ final class JsonRecords {
     return isBraceAlone ? Layout.SPREAD : Layout.LINES;
   }
 
+  boolean areLines() {
+    return layout == Layout.LINES;
+  }
+
   /** Moves the text to the next record, and gives its length or {@link Text#END}. */
   int next() throws IOException {
+    return next(text::nextLine);
+  }
+
+  /** Where each line is a record, finds the next one in that way. */
+  int next(Lines lines) throws IOException {
     if (layout == Layout.LINES) {
       text.skipLine(length);
-      length = text.nextLine();
+      length = lines.next();
       return length;
     }
     boolean wasTooLong = length > Text.MAX_RECORD;

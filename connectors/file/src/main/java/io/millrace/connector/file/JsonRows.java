@@ -2,6 +2,10 @@ package io.millrace.connector.file;
 
 import static io.millrace.runtime.text.Printable.quote;
 
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.List;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,12 +19,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads JSON objects as rows, token by token. A value that no column wants is only skipped. */
 final class JsonRows implements RowReader {
+  private static final int MAX_SHAPES = 8;
+  private static final int MAX_SHAPE_LENGTH = 10_000;
+
+  /** Shapes are learnt from this many first records that are parsed, and then from one in as many. */
+  private static final int SAMPLE = 200;
+
+  private final Map<List<String>, LineScanner> shapes = new LinkedHashMap<>();
   private final JsonFactory factory = Json.newFactory();
   private final PathTree root = new PathTree();
   private final Text text;
   private final JsonRecords records;
   private final Cells cells;
   private long objects;
+
+  /** The buffer and the offset of the record that is being parsed. */
+  private char[] chars = {};
+
+  private int start;
 
   JsonRows(Text text, FileFormat format, Cells cells) throws IOException {
     this.text = text;
@@ -33,12 +49,15 @@ final class JsonRows implements RowReader {
 
   @Override
   public void read(Collector collector) throws IOException {
-    for (int length = records.next(); length != Text.END; length = records.next()) {
+    PlainLines plain = new PlainLines(text, cells, () -> List.copyOf(shapes.values()));
+    JsonRecords.Lines lines = () -> plain.nextOtherLine(collector);
+    for (int length = records.next(lines); length != Text.END; length = records.next(lines)) {
       String fault = text.fault(length);
-      fault = fault != null ? fault : parse(length);
+      fault = fault != null ? fault : parse(text.chars(), text.start(), length);
       fault = fault != null ? fault : cells.copyTo(collector);
       if (fault == null) {
         collector.accept(text.line());
+        learnShape(length);
       } else {
         collector.reject(text.line(), fault, text.record(length));
       }
@@ -48,10 +67,31 @@ final class JsonRows implements RowReader {
     }
   }
 
+  private void learnShape(int length) throws IOException {
+    boolean isSampled = objects < SAMPLE || objects % SAMPLE == 0;
+    if (!isSampled || !records.areLines() || shapes.size() == MAX_SHAPES || length > MAX_SHAPE_LENGTH) {
+      return;
+    }
+    char[] record = Arrays.copyOfRange(text.chars(), text.start(), text.start() + length);
+    List<String> outline;
+    try (JsonParser parser = factory.createParser(record)) {
+      outline = JsonShape.outline(record, parser);
+    }
+    if (outline != null && !shapes.containsKey(outline)) {
+      char[] numbered = JsonShape.numbered(outline);
+      JsonShape shape = parse(numbered, 0, numbered.length) == null ? JsonShape.of(outline, cells) : null;
+      if (shape != null) {
+        shapes.put(outline, shape);
+      }
+    }
+  }
+
   /** Fills the cells. Gives the fault, or null if there is none. */
-  private @Nullable String parse(int length) throws IOException {
+  private @Nullable String parse(char[] chars, int start, int length) throws IOException {
+    this.chars = chars;
+    this.start = start;
     cells.clear();
-    try (JsonParser parser = factory.createParser(text.chars(), text.start(), length)) {
+    try (JsonParser parser = factory.createParser(chars, start, length)) {
       JsonToken first = parser.nextToken();
       if (first != JsonToken.START_OBJECT
           && !(first == JsonToken.START_ARRAY && root.takesArrays())) {
@@ -83,7 +123,7 @@ final class JsonRows implements RowReader {
       int from = (int) parser.currentLocation().getCharOffset() - 1;
       children(parser, tree);
       int to = (int) parser.currentLocation().getCharOffset();
-      value = new String(text.chars(), text.start() + from, to - from);
+      value = new String(chars, start + from, to - from);
     } else if (token != JsonToken.VALUE_NULL) {
       value = parser.getText();
     }

@@ -56,6 +56,11 @@ final class NumberStyle {
     return options;
   }
 
+  /** Whether {@link #plain} is sure to leave a text as it is. It is not empty. */
+  boolean leaves(CharSequence text) {
+    return isPlain && text.charAt(0) != TYPOGRAPHIC_MINUS.charAt(0);
+  }
+
   /** The number with a point and without groups. Marks in the wrong places are not removed. */
   String plain(String text) {
     String signed = text.startsWith(TYPOGRAPHIC_MINUS) ? "-" + text.substring(1) : text;

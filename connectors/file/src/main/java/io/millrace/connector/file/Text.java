@@ -1,5 +1,9 @@
 package io.millrace.connector.file;
 
+import java.nio.charset.CoderResult;
+import java.nio.charset.CharsetDecoder;
+import java.nio.CharBuffer;
+import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -19,32 +23,40 @@ final class Text {
 
   static final int END = -1;
 
+  /** A buffer that gives several cores work, and still fits in their caches. */
+  static final int WIDE = 1 << 18;
+
+  private static final int NARROW = 1 << 16;
+  private static final int LEAST_READ = 1 << 12;
+
   /** Stands for bytes that are not text. Text has it only as the second half of a pair. */
   private static final char UNDECODABLE = 0xDFFF;
 
   private static final char BYTE_ORDER_MARK = 0xFEFF;
   private static final int EXCERPT = 1000;
 
-  private final Reader reader;
-  private final Charset encoding;
-  private char[] chars = new char[1 << 16];
+  private final InputStream in;
+  private final CharsetDecoder decoder;
+  private final ByteBuffer bytes;
+  private char[] chars;
+  private long fills;
   private int start;
   private int limit;
   private long line = 1;
   private boolean isAfterReturn;
+  private boolean isDrained;
   private boolean hasEnded;
   private boolean mayBeUndecodable;
 
-  Text(InputStream bytes, Charset encoding) {
-    this.encoding = encoding;
-    reader =
-        new InputStreamReader(
-            bytes,
-            encoding
-                .newDecoder()
-                .onMalformedInput(CodingErrorAction.REPLACE)
-                .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                .replaceWith(String.valueOf(UNDECODABLE)));
+  Text(InputStream in, Charset encoding) {
+    this(in, encoding, NARROW);
+  }
+
+  Text(InputStream in, Charset encoding, int buffer) {
+    this.in = in;
+    decoder = encoding.newDecoder();
+    bytes = ByteBuffer.allocate(buffer).flip();
+    chars = new char[buffer];
   }
 
   /** The line on which the window starts, from 1. */
@@ -59,6 +71,16 @@ final class Text {
 
   int start() {
     return start;
+  }
+
+  /** Where the characters that have been read end. */
+  int limit() {
+    return limit;
+  }
+
+  /** Changes whenever the buffer does. */
+  long fills() {
+    return fills;
   }
 
   /** A character, or {@link #END}. */
@@ -142,6 +164,13 @@ final class Text {
     }
   }
 
+  /** Moves past one line and its break, which starts at this place in the buffer and is whole. */
+  void skipPlainLine(int end) {
+    start = chars[end] == '\r' ? end + 2 : end + 1;
+    isAfterReturn = false;
+    line++;
+  }
+
   /** Why a record cannot be read in any format, or null if it can. */
   @Nullable String fault(int length) {
     if (length > MAX_RECORD) {
@@ -149,7 +178,7 @@ final class Text {
     }
     for (int i = start; mayBeUndecodable && i < start + length; i++) {
       if (chars[i] == UNDECODABLE && (i == start || !Character.isHighSurrogate(chars[i - 1]))) {
-        return ("it has bytes that are not " + encoding + " text;")
+        return ("it has bytes that are not " + decoder.charset() + " text;")
             + " name the file's encoding, as in WITH (encoding = 'windows-1252') or 'UTF-16'";
       }
     }
@@ -180,6 +209,11 @@ final class Text {
     return true;
   }
 
+  /** Whether a character is sure to be no line break, no byte-order mark, and sound text. */
+  static boolean isOrdinary(char c) {
+    return c >= ' ' && c < UNDECODABLE;
+  }
+
   static boolean isLineBreak(int c) {
     return c == '\n' || c == '\r';
   }
@@ -188,19 +222,40 @@ final class Text {
     if (hasEnded) {
       return false;
     }
-    if (limit == chars.length) {
-      char[] next = start < limit / 2 ? new char[limit * 2] : chars;
+    if (chars.length - limit < LEAST_READ) {
+      char[] next = start < limit / 2 ? new char[chars.length * 2] : chars;
       System.arraycopy(chars, start, next, 0, limit - start);
       chars = next;
       limit -= start;
       start = 0;
     }
-    int count = reader.read(chars, limit, chars.length - limit);
-    hasEnded = count < 0;
-    if (!hasEnded) {
-      mayBeUndecodable |= has(UNDECODABLE, limit - start, limit - start + count);
-      limit += count;
+    fills++;
+    CharBuffer room = CharBuffer.wrap(chars, limit, chars.length - limit);
+    decode(room);
+    while (room.position() == limit && !isDrained) {
+      readBytes(room.remaining());
+      decode(room);
     }
+    hasEnded = room.position() == limit;
+    limit = room.position();
     return !hasEnded;
+  }
+
+  private void readBytes(int most) throws IOException {
+    bytes.compact().flip();
+    int count = in.read(bytes.array(), bytes.limit(), Math.min(most, bytes.capacity() - bytes.limit()));
+    isDrained = count < 0;
+    bytes.limit(bytes.limit() + Math.max(0, count));
+  }
+
+  /** Unlike a Reader, this tells of bytes that are not text, so sound text is never searched. */
+  private void decode(CharBuffer room) {
+    CoderResult result = decoder.decode(bytes, room, isDrained);
+    while (result.isError() && room.hasRemaining()) {
+      mayBeUndecodable = true;
+      room.put(UNDECODABLE);
+      bytes.position(bytes.position() + result.length());
+      result = decoder.decode(bytes, room, isDrained);
+    }
   }
 }
