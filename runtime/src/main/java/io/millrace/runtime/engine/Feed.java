@@ -141,7 +141,7 @@ final class Feed implements Closeable {
     }
   }
 
-  private void offer(Batch batch, int from, int to) {
+  private void offer(Batch batch, int from, int to) throws IOException {
     for (int slot = from; slot < to && !gate.isAborting(); slot++) {
       if (sorter == null) {
         report(channel.offer(batch.rows, slot));

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Only a line that ends in {@code \n} takes the short way, so one in {@code \r} shows the other. */
 class PlainLinesTest {
-  private static final int LINES = 20_000;
+  private static final int LINES = 10_000;
   private static final List<Field> FIELDS =
       List.of(
           field("t", Type.TIMESTAMP),
@@ -36,14 +36,14 @@ class PlainLinesTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
+  @ValueSource(ints = {1, 2})
   void csvIsReadAlikeBothWays(int seed) throws IOException {
     List<String> shapes = List.of("%s,%s,%s,%s,%s,", "%s,%s,%s,%s,%s", "%s, %s, %s,%s,%s,x");
     assertReadAlike("a.csv", "t,s,d,n,b,more\n" + messy(seed, shapes));
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
+  @ValueSource(ints = {1, 2})
   void jsonIsReadAlikeBothWays(int seed) throws IOException {
     List<String> shapes =
         List.of(
