@@ -47,8 +47,15 @@ build() {
   mkdir "$launch"
   cp -R cli/target/cql.jar cli/target/lib "$launch"
   # A first run records the classes that a run loads. Without that archive, starting is only slower.
-  "$java" -XX:ArchiveClassesAtExit="$launch/classes.jsa" -jar "$launch/cql.jar" \
-    run cql-examples/disk-monitor.cql >/dev/null 2>&1 || true
+  # Unlike -XX:ArchiveClassesAtExit, this way also takes libraries that were built for an old Java.
+  {
+    "$java" -XX:DumpLoadedClassList="$launch/classes" -jar "$launch/cql.jar" \
+      run cql-examples/disk-monitor.cql --output disks="$launch/disks.csv" \
+      --input trades=cql-examples/data/trades.csv \
+      -e 'SELECT symbol, COUNT(*), AVG(price), MAX(price) FROM trades [TUMBLE 1 HOUR] GROUP BY symbol' &&
+      "$java" -Xshare:dump -XX:SharedClassListFile="$launch/classes" \
+        -XX:SharedArchiveFile="$launch/classes.jsa" -cp "$launch/cql.jar"
+  } >/dev/null 2>&1 || true
   mv "$root/target/launch.started" "$launch/built"
 }
 
@@ -68,5 +75,8 @@ if [[ ($terminal == true || $progress == true) && ${TERM:-dumb} != dumb ]]; then
   read -r lines _ < <(stty size 2>/dev/null </dev/tty) || true
 fi
 read -r -a options <<<"${CQL_JAVA_OPTS:--XX:+UseSerialGC}"
-exec "$java" -XX:SharedArchiveFile="$launch/classes.jsa" -Xlog:disable "${options[@]}" \
+# Higher thresholds keep the optimising JIT compiler from code that runs only while starting.
+exec "$java" -XX:SharedArchiveFile="$launch/classes.jsa" -Xlog:disable \
+  -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 \
+  -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 "${options[@]}" \
   -Dcql.terminal=$terminal -Dcql.progress=$progress -Dcql.lines="$lines" -jar "$launch/cql.jar" "$@"

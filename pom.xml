@@ -95,6 +95,10 @@
           <version>3.14.1</version>
           <configuration>
             <parameters>true</parameters>
+            <compilerArgs>
+              <!-- Otherwise each concatenation makes classes when it first runs, which slows starting. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>

@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import io.millrace.api.CompileException;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.ListenerException;
@@ -28,17 +29,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     versionProvider = Cql.Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {
-      RunCommand.class,
-      InferCommand.class,
-      CompileCommand.class,
-      CheckCommand.class,
-      TestCommand.class,
-      ShellCommand.class,
-      LspCommand.class,
-      ExplainCommand.class,
-      CompletionCommand.class
-    },
     footerHeading = "%nExamples:%n",
     footer = {
       "  cql run --input t=trades.csv -e 'SELECT COUNT(*) FROM t [TUMBLE 1 HOUR]'",
@@ -55,6 +45,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "3:done, but rows were rejected"
     })
 public final class Cql {
+  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, InferCommand.class, CompileCommand.class, CheckCommand.class, TestCommand.class, ShellCommand.class, LspCommand.class, ExplainCommand.class, CompletionCommand.class);
+
   private Cql() {}
 
   /** Runs a command, and exits with its status. */
@@ -66,7 +58,7 @@ public final class Cql {
 
   static int execute(String... arguments) {
     CommandLine command =
-        new CommandLine(new Cql())
+        commandLine(arguments)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setParameterExceptionHandler((fault, given) -> misused(fault))
@@ -84,6 +76,14 @@ public final class Cql {
     } catch (Error e) {
       return failed(e);
     }
+  }
+
+  /** Reading a command's annotations takes time, and a run has no use for the other commands. */
+  private static CommandLine commandLine(String... arguments) {
+    CommandLine line = new CommandLine(new Cql());
+    boolean isRun = arguments.length > 0 && arguments[0].equals("run");
+    (isRun ? List.of(RunCommand.class) : COMMANDS).forEach(line::addSubcommand);
+    return line;
   }
 
   private static int misused(ParameterException fault) {

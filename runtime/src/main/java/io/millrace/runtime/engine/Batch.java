@@ -1,5 +1,6 @@
 package io.millrace.runtime.engine;
 
+import java.util.Arrays;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import java.util.ArrayList;
@@ -38,6 +39,14 @@ final class Batch {
   Batch(Shape shape) {
     capacity = (int) Math.max(1, Math.min(MAX_ROWS, MAX_BYTES / shape.estimatedBytes()));
     rows = new Rows(shape, capacity);
+  }
+
+  void clear() {
+    Arrays.fill(rows.refs, null);
+    notices.clear();
+    newParts.clear();
+    size = 0;
+    extraBytes = 0;
   }
 
   boolean isFull() {

@@ -2,6 +2,8 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Binary;
@@ -35,6 +37,10 @@ final class Decoder implements Collector {
   private final long[] setIn;
   private final Rows blank;
   private final BlockingQueue<Batch> ready = new ArrayBlockingQueue<>(BATCHES_AHEAD);
+
+  /** Batches that were taken. Unlike new ones, they are still in a cache. */
+  private final Queue<Batch> spare = new ConcurrentLinkedQueue<>();
+
   private final Thread thread;
 
   private final Map<String, Integer> parts = new HashMap<>();
@@ -67,6 +73,12 @@ final class Decoder implements Collector {
   /** The next batch, or null if none comes in time. What the source threw follows its last rows. */
   @Nullable Batch poll(long millis) throws InterruptedException {
     return ready.poll(millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** Takes back a batch whose rows are no longer needed. */
+  void recycle(Batch taken) {
+    taken.clear();
+    spare.add(taken);
   }
 
   /** Whether the source waits for data, and so many batches are all that it has had. */
@@ -112,7 +124,8 @@ final class Decoder implements Collector {
   }
 
   private void handOver() {
-    Batch next = new Batch(channel.intake.shape());
+    Batch next = spare.poll();
+    next = next != null ? next : new Batch(channel.intake.shape());
     if (batch.size < batch.capacity) {
       next.rows.copy(0, batch.rows, batch.size);
     }

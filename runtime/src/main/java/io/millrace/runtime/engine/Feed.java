@@ -92,6 +92,7 @@ final class Feed implements Closeable {
     try {
       if (batch != null) {
         take(batch);
+        decoder.recycle(batch);
         batchesTaken++;
         channel.tick();
       } else {

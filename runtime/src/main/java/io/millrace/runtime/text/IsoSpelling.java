@@ -115,11 +115,13 @@ final class IsoSpelling implements Spelling {
 
   /** A number from 0 to max, or else -1. */
   private static int twoDigits(CharSequence text, int at, int max) {
-    if (!hasDigit(text, at) || !hasDigit(text, at + 1)) {
+    if (at + 2 > text.length()) {
       return -1;
     }
-    int value = (text.charAt(at) - '0') * 10 + (text.charAt(at + 1) - '0');
-    return value <= max ? value : -1;
+    int tens = text.charAt(at) - '0';
+    int units = text.charAt(at + 1) - '0';
+    int value = tens * 10 + units;
+    return (tens | units | (9 - units) | (max - value)) < 0 ? -1 : value;
   }
 
   private static boolean has(CharSequence text, int at, char c) {

@@ -6,14 +6,12 @@ public final class Span implements CharSequence {
   private int start;
   private int length;
 
-  /** Returns this span. */
-  public Span moveTo(char[] buffer, int from, int to) {
+  public void moveTo(char[] buffer, int from, int to) {
     if (chars != buffer) { // storing a reference costs a write barrier
       chars = buffer;
     }
     start = from;
     length = to - from;
-    return this;
   }
 
   @Override

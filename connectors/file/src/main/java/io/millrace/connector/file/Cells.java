@@ -2,6 +2,7 @@ package io.millrace.connector.file;
 
 import static io.millrace.runtime.text.Printable.quote;
 
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import io.millrace.spi.RowBuilder;
 import io.millrace.runtime.text.Span;
@@ -26,14 +27,23 @@ final class Cells {
   private static final Pattern LOOKS_MISSING =
       Pattern.compile("#?n/?a|null|none|nil|nat|missing|\\\\n|[-.?]+", Pattern.CASE_INSENSITIVE);
 
+  private interface Converter {
+    void convert(CharSequence text, RowBuilder row);
+  }
+
   private final List<Field> fields;
   private final Type[] types;
   private final TimestampFormat[] times;
   private final NumberStyle numbers;
   private final String[] nulls;
   private final ShortTexts shortTexts;
-  private final @Nullable CharSequence[] texts;
+  private final Converter[] converters;
+
+  /** A cell is its span, or else its text. Storing a span as a text would cost a write barrier. */
+  private final boolean[] isSpan;
+
   private final Span[] spans;
+  private final @Nullable String[] texts;
   private final boolean[] isJsonNumber;
 
   Cells(SourceRequest request, Options options) {
@@ -48,9 +58,11 @@ final class Cells {
     this.nulls = nulls;
     this.shortTexts = shortTexts;
     types = fields.stream().map(field -> field.column().type()).toArray(Type[]::new);
-    texts = new CharSequence[types.length];
+    isSpan = new boolean[types.length];
+    texts = new String[types.length];
     spans = Stream.generate(Span::new).limit(types.length).toArray(Span[]::new);
     isJsonNumber = new boolean[types.length];
+    converters = IntStream.range(0, types.length).mapToObj(this::converter).toArray(Converter[]::new);
   }
 
   /** Cells of the same columns, for another thread. */
@@ -71,12 +83,13 @@ final class Cells {
   }
 
   void clear() {
+    Arrays.fill(isSpan, false);
     Arrays.fill(texts, null);
   }
 
   /** A writer that puts quotes around everything has no other way to write NULL. */
   void clearEmpty() {
-    Arrays.setAll(texts, column -> texts[column] instanceof String text && text.isEmpty() ? null : texts[column]);
+    Arrays.setAll(texts, column -> "".equals(texts[column]) ? null : texts[column]);
   }
 
   /** A JSON number has its own syntax, whatever the file's style of numbers. */
@@ -88,24 +101,25 @@ final class Cells {
   /** The buffer must stay as it is until the cells are copied. */
   void set(int[] columns, char[] chars, int from, int to, boolean isJsonNumber) {
     for (int column : columns) {
-      texts[column] = spans[column].moveTo(chars, from, to);
+      spans[column].moveTo(chars, from, to);
+      isSpan[column] = true;
       this.isJsonNumber[column] = isJsonNumber;
     }
   }
 
   @Nullable CharSequence text(int column) {
-    return texts[column];
+    return isSpan[column] ? spans[column] : texts[column];
   }
 
   /** Sets the row's columns. Gives the first fault, or null if there is none. */
   @Nullable String copyTo(RowBuilder row) {
     for (int column = 0; column < texts.length; column++) {
-      CharSequence text = texts[column];
+      CharSequence text = text(column);
       if (text == null || isNull(column, text)) {
         continue;
       }
       try {
-        convert(column, text, row);
+        converters[column].convert(text, row);
       } catch (ValueException e) {
         return fault(column, text.toString(), e);
       }
@@ -132,22 +146,23 @@ final class Cells {
     return text.length() == 0 && types[column].kind() != Type.Kind.VARCHAR;
   }
 
-  private void convert(int column, CharSequence text, RowBuilder row) {
+  private Converter converter(int column) {
     Type type = types[column];
-    switch (type.kind()) {
-      case BOOLEAN -> row.setBoolean(column, Scalars.parseBoolean(shortTexts.of(text)));
-      case INT -> row.setLong(column, Scalars.parseInt(number(column, text)));
-      case BIGINT -> row.setLong(column, Scalars.parseLong(number(column, text)));
-      case FLOAT -> row.setDouble(column, Scalars.parseFloat(number(column, text).toString()));
-      case DOUBLE -> row.setDouble(column, Scalars.parseDouble(number(column, text)));
-      case DECIMAL -> row.setValue(column, Scalars.parseDecimal(number(column, text).toString(), type));
-      case VARCHAR -> row.setString(column, shortTexts.of(text));
-      case TIMESTAMP -> row.setLong(column, times[column].parse(text));
+    TimestampFormat time = times[column];
+    return switch (type.kind()) {
+      case BOOLEAN -> (text, row) -> row.setBoolean(column, Scalars.parseBoolean(shortTexts.of(text)));
+      case INT -> (text, row) -> row.setLong(column, Scalars.parseInt(number(column, text)));
+      case BIGINT -> (text, row) -> row.setLong(column, Scalars.parseLong(number(column, text)));
+      case FLOAT -> (text, row) -> row.setDouble(column, Scalars.parseFloat(number(column, text).toString()));
+      case DOUBLE -> (text, row) -> row.setDouble(column, Scalars.parseDouble(number(column, text)));
+      case DECIMAL -> (text, row) -> row.setValue(column, Scalars.parseDecimal(number(column, text).toString(), type));
+      case VARCHAR -> (text, row) -> row.setString(column, shortTexts.of(text));
+      case TIMESTAMP -> (text, row) -> row.setLong(column, time.parse(text));
       case VARBINARY, DATE, INTERVAL ->
-          setCarrier(column, Texts.parse(type, text.toString(), times[column]), row);
+          (text, row) -> setCarrier(column, Texts.parse(type, text.toString(), time), row);
       case ARRAY, MAP, ROW ->
-          setCarrier(column, NestedJson.parse(type, text.toString(), times[column]), row);
-    }
+          (text, row) -> setCarrier(column, NestedJson.parse(type, text.toString(), time), row);
+    };
   }
 
   private void setCarrier(int column, @Nullable Object carrier, RowBuilder row) {
