@@ -2,9 +2,9 @@ package io.millrace.benchmarks;
 
 import static java.util.Comparator.comparingLong;
 
+import io.millrace.benchmarks.files.FileBenchmark;
 import io.millrace.benchmarks.linearroad.LinearRoad;
 import io.millrace.benchmarks.nexmark.Nexmark;
-import io.millrace.benchmarks.files.FileBenchmark;
 import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;

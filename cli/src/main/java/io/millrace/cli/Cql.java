@@ -2,7 +2,6 @@ package io.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
 import io.millrace.api.CompileException;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.ListenerException;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,7 +45,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "3:done, but rows were rejected"
     })
 public final class Cql {
-  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, InferCommand.class, CompileCommand.class, CheckCommand.class, TestCommand.class, ShellCommand.class, LspCommand.class, ExplainCommand.class, CompletionCommand.class);
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          InferCommand.class,
+          CompileCommand.class,
+          CheckCommand.class,
+          TestCommand.class,
+          ShellCommand.class,
+          LspCommand.class,
+          ExplainCommand.class,
+          CompletionCommand.class);
 
   private Cql() {}
 

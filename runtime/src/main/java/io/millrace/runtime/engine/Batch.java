@@ -1,9 +1,9 @@
 package io.millrace.runtime.engine;
 
-import java.util.Arrays;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,6 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Binary;
@@ -15,9 +13,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

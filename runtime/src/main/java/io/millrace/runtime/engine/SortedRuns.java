@@ -1,8 +1,8 @@
 package io.millrace.runtime.engine;
 
-import io.millrace.runtime.value.References;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.value.References;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

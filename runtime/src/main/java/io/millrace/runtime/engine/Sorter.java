@@ -1,10 +1,10 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.RowQueue;
-import io.millrace.runtime.row.Rows;
-import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.SlotHeap;
 import java.io.Closeable;
 import java.io.IOException;

@@ -33,15 +33,16 @@ final class Spool extends OutputStream {
   /** The bytes before the last page, which are kept or else in the file. */
   private long stored;
 
-  private final ByteBuffer last = newBuffer(PAGE + NUMBER);
+  private final byte[] lastPage = new byte[PAGE + NUMBER];
+  private final ByteBuffer last = view(lastPage);
   private int used;
 
   Spool(long budget) {
     this.budget = budget;
   }
 
-  private static ByteBuffer newBuffer(int size) {
-    return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+  private static ByteBuffer view(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   long size() {
@@ -73,11 +74,11 @@ final class Spool extends OutputStream {
     stored += PAGE;
     used -= PAGE;
     if (stored <= budget) {
-      kept.add(Arrays.copyOf(last.array(), PAGE));
+      kept.add(Arrays.copyOf(lastPage, PAGE));
     } else {
       spill(last.slice(0, PAGE));
     }
-    last.put(0, last.array(), PAGE, used);
+    last.put(0, lastPage, PAGE, used);
   }
 
   private void spill(ByteBuffer page) throws IOException {
@@ -111,7 +112,7 @@ final class Spool extends OutputStream {
     if (offset >= keptBytes && offset < stored) {
       return requireNonNull(file).read(into, offset - keptBytes);
     }
-    byte[] page = offset < keptBytes ? kept.get((int) (offset / PAGE)) : last.array();
+    byte[] page = offset < keptBytes ? kept.get((int) (offset / PAGE)) : lastPage;
     int from = (int) (offset < keptBytes ? offset % PAGE : offset - stored);
     int count = Math.min(into.remaining(), page.length - from);
     into.put(page, from, count);
@@ -135,7 +136,7 @@ final class Spool extends OutputStream {
 
     Reader(long offset, int bufferSize) {
       this.offset = offset;
-      buffer = newBuffer(bufferSize);
+      buffer = view(new byte[bufferSize]);
     }
 
     @Override

@@ -107,7 +107,8 @@ public final class TimestampFormat {
     return Ticks.days(time.toLocalDate());
   }
 
-  private long firstFit(CharSequence text, String type, ToLongBiFunction<Spelling, CharSequence> reading) {
+  private long firstFit(
+      CharSequence text, String type, ToLongBiFunction<Spelling, CharSequence> reading) {
     CharSequence time = strip(text);
     ValueException firstFault = null;
     for (Spelling spelling : spellings) {
@@ -127,7 +128,9 @@ public final class TimestampFormat {
   private static CharSequence strip(CharSequence text) {
     int last = text.length() - 1;
     boolean isBare =
-        last >= 0 && !Character.isWhitespace(text.charAt(0)) && !Character.isWhitespace(text.charAt(last));
+        last >= 0
+            && !Character.isWhitespace(text.charAt(0))
+            && !Character.isWhitespace(text.charAt(last));
     return isBare ? text : text.toString().strip();
   }
 

@@ -2,24 +2,22 @@ package io.millrace.connector.file;
 
 import static io.millrace.runtime.text.Printable.quote;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import io.millrace.spi.RowBuilder;
-import io.millrace.runtime.text.Span;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Type;
 import io.millrace.runtime.text.Scalars;
+import io.millrace.runtime.text.Span;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.text.TimestampFormat;
 import io.millrace.runtime.value.JavaValues;
 import io.millrace.runtime.value.ValueException;
-import io.millrace.spi.Collector;
 import io.millrace.spi.Field;
+import io.millrace.spi.RowBuilder;
 import io.millrace.spi.SourceRequest;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The text of each declared column in the current record, and the way from there to its type. */
@@ -47,11 +45,20 @@ final class Cells {
   private final boolean[] isJsonNumber;
 
   Cells(SourceRequest request, Options options) {
-    this(request.fields(), request.fields().stream().map(Cells::timeFormat).toArray(TimestampFormat[]::new),
-        options.numbers(), options.nulls().toArray(String[]::new), new ShortTexts());
+    this(
+        request.fields(),
+        request.fields().stream().map(Cells::timeFormat).toArray(TimestampFormat[]::new),
+        options.numbers(),
+        options.nulls().toArray(String[]::new),
+        new ShortTexts());
   }
 
-  private Cells(List<Field> fields, TimestampFormat[] times, NumberStyle numbers, String[] nulls, ShortTexts shortTexts) {
+  private Cells(
+      List<Field> fields,
+      TimestampFormat[] times,
+      NumberStyle numbers,
+      String[] nulls,
+      ShortTexts shortTexts) {
     this.fields = fields;
     this.times = times;
     this.numbers = numbers;
@@ -62,7 +69,8 @@ final class Cells {
     texts = new String[types.length];
     spans = Stream.generate(Span::new).limit(types.length).toArray(Span[]::new);
     isJsonNumber = new boolean[types.length];
-    converters = IntStream.range(0, types.length).mapToObj(this::converter).toArray(Converter[]::new);
+    converters =
+        IntStream.range(0, types.length).mapToObj(this::converter).toArray(Converter[]::new);
   }
 
   /** Cells of the same columns, for another thread. */
@@ -150,12 +158,17 @@ final class Cells {
     Type type = types[column];
     TimestampFormat time = times[column];
     return switch (type.kind()) {
-      case BOOLEAN -> (text, row) -> row.setBoolean(column, Scalars.parseBoolean(shortTexts.of(text)));
+      case BOOLEAN ->
+          (text, row) -> row.setBoolean(column, Scalars.parseBoolean(shortTexts.of(text)));
       case INT -> (text, row) -> row.setLong(column, Scalars.parseInt(number(column, text)));
       case BIGINT -> (text, row) -> row.setLong(column, Scalars.parseLong(number(column, text)));
-      case FLOAT -> (text, row) -> row.setDouble(column, Scalars.parseFloat(number(column, text).toString()));
-      case DOUBLE -> (text, row) -> row.setDouble(column, Scalars.parseDouble(number(column, text)));
-      case DECIMAL -> (text, row) -> row.setValue(column, Scalars.parseDecimal(number(column, text).toString(), type));
+      case FLOAT ->
+          (text, row) -> row.setDouble(column, Scalars.parseFloat(number(column, text).toString()));
+      case DOUBLE ->
+          (text, row) -> row.setDouble(column, Scalars.parseDouble(number(column, text)));
+      case DECIMAL ->
+          (text, row) ->
+              row.setValue(column, Scalars.parseDecimal(number(column, text).toString(), type));
       case VARCHAR -> (text, row) -> row.setString(column, shortTexts.of(text));
       case TIMESTAMP -> (text, row) -> row.setLong(column, time.parse(text));
       case VARBINARY, DATE, INTERVAL ->

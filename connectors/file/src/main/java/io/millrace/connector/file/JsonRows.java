@@ -2,10 +2,6 @@ package io.millrace.connector.file;
 
 import static io.millrace.runtime.text.Printable.quote;
 
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.List;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,6 +10,10 @@ import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Field;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,9 @@ final class JsonRows implements RowReader {
   private static final int MAX_SHAPES = 8;
   private static final int MAX_SHAPE_LENGTH = 10_000;
 
-  /** Shapes are learnt from this many first records that are parsed, and then from one in as many. */
+  /**
+   * Shapes are learnt from this many first records that are parsed, and then from one in as many.
+   */
   private static final int SAMPLE = 200;
 
   private final Map<List<String>, LineScanner> shapes = new LinkedHashMap<>();
@@ -69,7 +71,10 @@ final class JsonRows implements RowReader {
 
   private void learnShape(int length) throws IOException {
     boolean isSampled = objects < SAMPLE || objects % SAMPLE == 0;
-    if (!isSampled || !records.areLines() || shapes.size() == MAX_SHAPES || length > MAX_SHAPE_LENGTH) {
+    if (!isSampled
+        || !records.areLines()
+        || shapes.size() == MAX_SHAPES
+        || length > MAX_SHAPE_LENGTH) {
       return;
     }
     char[] record = Arrays.copyOfRange(text.chars(), text.start(), text.start() + length);
@@ -79,7 +84,8 @@ final class JsonRows implements RowReader {
     }
     if (outline != null && !shapes.containsKey(outline)) {
       char[] numbered = JsonShape.numbered(outline);
-      JsonShape shape = parse(numbered, 0, numbered.length) == null ? JsonShape.of(outline, cells) : null;
+      JsonShape shape =
+          parse(numbered, 0, numbered.length) == null ? JsonShape.of(outline, cells) : null;
       if (shape != null) {
         shapes.put(outline, shape);
       }

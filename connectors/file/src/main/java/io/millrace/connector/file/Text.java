@@ -1,15 +1,12 @@
 package io.millrace.connector.file;
 
-import java.nio.charset.CoderResult;
-import java.nio.charset.CharsetDecoder;
-import java.nio.CharBuffer;
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.nio.charset.CodingErrorAction;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -243,7 +240,8 @@ final class Text {
 
   private void readBytes(int most) throws IOException {
     bytes.compact().flip();
-    int count = in.read(bytes.array(), bytes.limit(), Math.min(most, bytes.capacity() - bytes.limit()));
+    int count =
+        in.read(bytes.array(), bytes.limit(), Math.min(most, bytes.capacity() - bytes.limit()));
     isDrained = count < 0;
     bytes.limit(bytes.limit() + Math.max(0, count));
   }

@@ -16,7 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Only a line that ends in {@code \n} takes the short way, so one in {@code \r} shows the other. */
+/**
+ * Only a line that ends in {@code \n} takes the short way, so one in {@code \r} shows the other.
+ */
 class PlainLinesTest {
   private static final int LINES = 10_000;
   private static final List<Field> FIELDS =
@@ -28,9 +30,35 @@ class PlainLinesTest {
           field("b", Type.BOOLEAN));
   private static final List<String> ODD_VALUES =
       List.of(
-          "", " ", " 7 ", "\"\"", "\" \"", "\"7\"", "\"a,b\"", "\"a\\\"b\"", "\"a\"\"b\"", "\"a\nb\"",
-          "NA", "null", "true", "-0", "007", "1.", ".5", "1e3", "1E-400", "NaN", "\u22125", "2147483648",
-          "0.30000000000000004", "[1,2]", "{\"s\":1}", "\"é😀\"", "\"2024-02-30\"", "\"Aa\"", "\"BB\"");
+          "",
+          " ",
+          " 7 ",
+          "\"\"",
+          "\" \"",
+          "\"7\"",
+          "\"a,b\"",
+          "\"a\\\"b\"",
+          "\"a\"\"b\"",
+          "\"a\nb\"",
+          "NA",
+          "null",
+          "true",
+          "-0",
+          "007",
+          "1.",
+          ".5",
+          "1e3",
+          "1E-400",
+          "NaN",
+          "\u22125",
+          "2147483648",
+          "0.30000000000000004",
+          "[1,2]",
+          "{\"s\":1}",
+          "\"é😀\"",
+          "\"2024-02-30\"",
+          "\"Aa\"",
+          "\"BB\"");
   private static final String ODD_CHARACTERS = "\",:{}[]\\ \t\n\0\uFEFF~-e.0";
 
   @TempDir Path directory;
@@ -58,8 +86,13 @@ class PlainLinesTest {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < LINES; i++) {
       Object[] values =
-          Stream.of("\"2024-03-01 09:00:0" + i % 10 + "\"", "\"s" + i % 50 + "\"", i / 8.0, -i, i % 2)
-              .map(v -> random.nextInt(20) > 0 ? v : ODD_VALUES.get(random.nextInt(ODD_VALUES.size())))
+          Stream.of(
+                  "\"2024-03-01 09:00:0" + i % 10 + "\"", "\"s" + i % 50 + "\"", i / 8.0, -i, i % 2)
+              .map(
+                  v ->
+                      random.nextInt(20) > 0
+                          ? v
+                          : ODD_VALUES.get(random.nextInt(ODD_VALUES.size())))
               .toArray();
       String shape = shapes.get(random.nextInt(4) > 0 ? 0 : random.nextInt(shapes.size()));
       StringBuilder line = new StringBuilder(shape.formatted(values));
