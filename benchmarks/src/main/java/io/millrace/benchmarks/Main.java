@@ -74,7 +74,7 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--input", description = "plain, fresh, skewed, million, nulls or disorder.")
   private Variant variant = Variant.PLAIN;
 
-  @Option(names = "--way", description = "Give Millrace records, maps, writer or batches.")
+  @Option(names = "--way", description = "Give Millrace records, maps, writer, batches or json.")
   private Way way = Way.RECORDS;
 
   @Option(names = "--thread-safe", description = "Use Millrace's default engine, with its lock.")

@@ -17,7 +17,8 @@ public enum Way {
   RECORDS,
   MAPS,
   WRITER,
-  BATCHES;
+  BATCHES,
+  JSON;
 
   private static final int BATCH_ROWS = 1_000;
 
@@ -51,6 +52,7 @@ public enum Way {
       case MAPS -> maps(engine.input(stream));
       case WRITER -> writer(engine.writer(stream));
       case BATCHES -> new Batcher(engine.input(stream, ColumnBatch.class));
+      case JSON -> json(engine.jsonInput(stream));
     };
   }
 
@@ -68,6 +70,14 @@ public enum Way {
                 trade.qty(),
                 "account",
                 trade.account()));
+  }
+
+  private static Sender json(Input<String> input) {
+    return trade ->
+        input.send(
+            ("{\"ts\":" + trade.ts() + ",\"symbol\":\"" + trade.symbol())
+                + ("\",\"price\":" + trade.price() + ",\"qty\":" + trade.qty())
+                + (",\"account\":" + trade.account() + "}"));
   }
 
   private static Sender writer(RowWriter writer) {

@@ -30,6 +30,13 @@ public interface Engine extends AutoCloseable {
   /** An input of maps for a stream that exists. */
   Input<Map<String, ?>> input(String stream);
 
+  /**
+   * An input of JSON objects for a stream that exists. Each is read like a record of a JSON file.
+   *
+   * @throws IllegalStateException if the file connector is not on the class path
+   */
+  Input<String> jsonInput(String stream);
+
   /** A new writer of rows for a stream that exists. */
   RowWriter writer(String stream);
 

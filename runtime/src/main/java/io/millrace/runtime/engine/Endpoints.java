@@ -119,7 +119,7 @@ final class Endpoints {
     return source;
   }
 
-  private static List<Field> fields(Channel channel, StreamDefinition declared) {
+  static List<Field> fields(Channel channel, StreamDefinition declared) {
     List<Field> fields = new ArrayList<>();
     for (Cell cell : channel.cells()) {
       String name = cell.column().name();

@@ -105,6 +105,12 @@ public final class LocalEngine implements Engine {
   }
 
   @Override
+  public Input<String> jsonInput(String stream) {
+    Channel channel = channel(stream);
+    return new LocalInput<>(channel, new TextReader(channel, "json"), services);
+  }
+
+  @Override
   public RowWriter writer(String stream) {
     Channel channel = channel(stream);
     Input<Appender> input =

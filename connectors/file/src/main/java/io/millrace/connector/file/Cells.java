@@ -12,9 +12,9 @@ import io.millrace.runtime.value.JavaValues;
 import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Field;
 import io.millrace.spi.RowBuilder;
-import io.millrace.spi.SourceRequest;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,12 +44,12 @@ final class Cells {
   private final @Nullable String[] texts;
   private final boolean[] isJsonNumber;
 
-  Cells(SourceRequest request, Options options) {
+  Cells(List<Field> fields, NumberStyle numbers, Set<String> nulls) {
     this(
-        request.fields(),
-        request.fields().stream().map(Cells::timeFormat).toArray(TimestampFormat[]::new),
-        options.numbers(),
-        options.nulls().toArray(String[]::new),
+        fields,
+        fields.stream().map(Cells::timeFormat).toArray(TimestampFormat[]::new),
+        numbers,
+        nulls.toArray(String[]::new),
         new ShortTexts());
   }
 

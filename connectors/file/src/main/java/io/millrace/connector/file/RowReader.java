@@ -18,7 +18,7 @@ interface RowReader {
   static RowReader of(
       Text text, String file, SourceRequest request, Options options, @Nullable RowReader before)
       throws IOException {
-    Cells cells = new Cells(request, options);
+    Cells cells = new Cells(request.fields(), options.numbers(), options.nulls());
     FileFormat format = options.formatOf(text);
     if (format.isJson()) {
       return new JsonRows(text, format, cells);

@@ -171,7 +171,7 @@ final class Text {
   /** Why a record cannot be read in any format, or null if it can. */
   @Nullable String fault(int length) {
     if (length > MAX_RECORD) {
-      return String.format(Locale.ROOT, "the record is longer than %,d characters", MAX_RECORD);
+      return tooLong();
     }
     for (int i = start; mayBeUndecodable && i < start + length; i++) {
       if (chars[i] == UNDECODABLE && (i == start || !Character.isHighSurrogate(chars[i - 1]))) {
@@ -180,6 +180,10 @@ final class Text {
       }
     }
     return null;
+  }
+
+  static String tooLong() {
+    return String.format(Locale.ROOT, "the record is longer than %,d characters", MAX_RECORD);
   }
 
   /** The record as it was written, or the start of one that is too long. */
