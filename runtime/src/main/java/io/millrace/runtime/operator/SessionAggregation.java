@@ -13,8 +13,8 @@ import java.io.IOException;
  * Aggregates each session as one group, without keeping rows.
  *
  * <p>Sessions are many, so a row's cost is mostly that of cache misses, each of which waits for the
- * last. But no final result needs a row before the next deadline. So rows are put off, and then a run of
- * them has its misses all at once.
+ * last. But no final result needs a row before the next deadline. So rows are put off, and then a
+ * run of them has its misses all at once.
  */
 public abstract class SessionAggregation extends Sessions implements Partials {
   private static final int RUN = 64;
