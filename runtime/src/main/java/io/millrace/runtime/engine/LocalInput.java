@@ -1,8 +1,11 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.runtime.mapping.Handles;
 import io.millrace.runtime.mapping.RowReader;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.ValueException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -10,6 +13,13 @@ import java.util.Objects;
 final class LocalInput<T> extends Entrance<T> {
   private final RowReader reader;
   private final Rows row;
+
+  /**
+   * Calls {@link #offerRow}, in a way that the JIT does not inline. That keeps {@link #send} small
+   * enough to be inlined itself, so an object that its caller makes for it need not be allocated.
+   */
+  private final MethodHandle offerRow =
+      Handles.find(MethodHandles.lookup(), LocalInput.class, "offerRow").bindTo(this);
 
   LocalInput(Channel channel, RowReader reader, Services services) {
     super(channel, services);
@@ -26,12 +36,18 @@ final class LocalInput<T> extends Entrance<T> {
       if (gate.isNested()) {
         sendLater(source);
       } else if (read(source, row)) {
-        channel.readers.requireRoom();
-        offer(row, 0);
+        offerRow.invokeExact();
       }
+    } catch (Throwable e) {
+      throw Handles.rethrow(e);
     } finally {
       gate.exit();
     }
+  }
+
+  void offerRow() {
+    channel.readers.requireRoom();
+    offer(row, 0);
   }
 
   private void sendLater(Object source) {

@@ -6,11 +6,11 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 
 /** Finds the methods that accessors are put together from. */
-final class Handles {
+public final class Handles {
   private Handles() {}
 
   /** The one method of that name. */
-  static MethodHandle find(MethodHandles.Lookup lookup, Class<?> owner, String name) {
+  public static MethodHandle find(MethodHandles.Lookup lookup, Class<?> owner, String name) {
     Method method =
         Arrays.stream(owner.getDeclaredMethods())
             .filter(candidate -> candidate.getName().equals(name))
@@ -24,7 +24,7 @@ final class Handles {
   }
 
   /** For what a handle threw, which is checked only if a user's method cheats. */
-  static RuntimeException rethrow(Throwable thrown) {
+  public static RuntimeException rethrow(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;
     }
