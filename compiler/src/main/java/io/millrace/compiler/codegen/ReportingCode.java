@@ -111,7 +111,7 @@ final class ReportingCode {
         key.shape(),
         rows.shape(),
         stage.expressions.atStart(top.limit()).cast(long.class),
-        top.hop() == null ? Term.NULL.cast(Grid.class) : grid(top.hop()));
+        top.hop() == null ? stage.windows.lifetime(top.extent()) : grid(top.hop()));
   }
 
   static Map<Symbol, Value> bounds(Code code, Term operator, Symbol start, Symbol end) {

@@ -15,6 +15,7 @@ import io.millrace.compiler.plan.RangeWindow;
 import io.millrace.compiler.plan.Relay;
 import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
+import io.millrace.compiler.plan.Shortlist;
 import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ValueWindow;
@@ -219,6 +220,7 @@ final class WindowCode {
     while (feed instanceof Project
         || feed instanceof Filter
         || feed instanceof Watch
+        || feed instanceof Shortlist
         || feed instanceof Tap) {
       feed = feed.inputs().get(0);
     }

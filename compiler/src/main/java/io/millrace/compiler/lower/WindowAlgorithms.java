@@ -19,7 +19,7 @@ import io.millrace.runtime.operator.Ranking.Measure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Aggregates and ranks reporting windows without keeping all their rows. */
+/** Aggregates and ranks windows without keeping all their rows. */
 final class WindowAlgorithms {
   private WindowAlgorithms() {}
 
@@ -58,22 +58,31 @@ final class WindowAlgorithms {
     return window.emit() == Emit.FINAL ? new RangeWindow(groups, Extent.REPORTED) : groups;
   }
 
-  /** Puts a shortlist under a top-K of final windows: before the rows are stored, if it can. */
+  /**
+   * Puts a shortlist under a top-K of final or sliding windows: before the rows are stored, if it
+   * can.
+   */
   static Plan shortlisted(Ranking top) {
     Expr limit = top.limit();
-    if (limit == null || top.measure() == Measure.DENSE_RANK || !isInstant(top.input())) {
+    Extent extent = top.input() instanceof RangeWindow window ? window.extent() : Extent.UNBOUNDED;
+    boolean isSliced =
+        isInstant(top.input()) || (extent.slides() && extent.isBounded() && extent.admitsAll());
+    if (limit == null || top.measure() == Measure.DENSE_RANK || !isSliced) {
       return top;
     }
     Plan reported = top.input().inputs().get(0);
     Plan fewer;
-    if (reported instanceof Reporting window
+    if (isInstant(top.input())
+        && reported instanceof Reporting window
         && window.windowing() instanceof Reporting.Hop hop
         && window.input().outputs().containsAll(SortKey.symbols(top.order()))) {
       List<Symbol> partition =
           top.partition().stream().filter(key -> !window.readsBounds(key.ref())).toList();
-      fewer = window.withInput(new Shortlist(window.input(), partition, top.order(), limit, hop));
+      fewer =
+          window.withInput(
+              new Shortlist(window.input(), partition, top.order(), limit, hop, Extent.NOW));
     } else {
-      fewer = new Shortlist(reported, top.partition(), top.order(), limit, null);
+      fewer = new Shortlist(reported, top.partition(), top.order(), limit, null, extent);
     }
     return top.withInput(top.input().withInputs(List.of(fewer)));
   }

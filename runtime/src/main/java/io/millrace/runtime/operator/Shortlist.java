@@ -11,12 +11,11 @@ import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.util.function.IntBinaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Spares a top-K over reporting windows the rows that cannot win: those that are behind K earlier
- * rows of the same span of time, and so of the same windows. O(log K) a row. Of n rows in random
- * order, about K ln(n / K) pass. Passing too many does no harm, so a snapshot has nothing of it.
+ * Spares a top-K over windows the rows that cannot win: those that are behind K earlier rows of the
+ * same span of time, and so of the same windows. O(log K) a row. Of n rows in random order, about K
+ * ln(n / K) pass. Passing too many does no harm, so a snapshot has nothing of it.
  */
 public abstract class Shortlist extends Operator {
   public final KeyTable partitions;
@@ -27,15 +26,15 @@ public abstract class Shortlist extends Operator {
   private final Slots slots = new Slots(memory);
   private final RankTree best;
   private final long limit;
-  private final @Nullable Grid grid;
+  private final Schedule schedule;
   private final IntBinaryOperator peersLast;
   private long spanEnd = Ticks.DAWN;
 
-  /** A span is a slice of the grid, or without one an instant. */
-  protected Shortlist(Stage stage, Shape key, Shape shape, long limit, @Nullable Grid grid) {
+  /** A span is a slice of the schedule. */
+  protected Shortlist(Stage stage, Shape key, Shape shape, long limit, Schedule schedule) {
     super(stage);
     this.limit = limit;
-    this.grid = grid;
+    this.schedule = schedule;
     partitions = new KeyTable(key, memory);
     rows = slots.rows(shape);
     best = new RankTree(partitions.slots(), slots);
@@ -49,7 +48,7 @@ public abstract class Shortlist extends Operator {
   public final int add() {
     if (stage.now > spanEnd) {
       clear();
-      spanEnd = grid == null ? stage.now : grid.sliceEnd(stage.now);
+      spanEnd = schedule.sliceEnd(stage.now);
     }
     return slots.allocate();
   }
