@@ -1,6 +1,5 @@
 package io.millrace.connector.file;
 
-
 import io.millrace.spi.Collector;
 import java.io.IOException;
 
