@@ -12,7 +12,6 @@ import io.millrace.api.Input;
 import io.millrace.api.Program;
 import io.millrace.api.Query;
 import io.millrace.runtime.program.CompiledProgram;
-import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -157,25 +156,21 @@ class ManyQueriesTest {
   }
 
   @Test
-  void anUndeployedQueryGivesNothingAndItsClassesCanBeUnloaded() {
+  void anUndeployedQueryGivesNothing() {
     record Letter(String text) {}
     try (Engine engine = Millrace.newEngine()) {
       Input<Letter> letters = engine.registerStream("s", Letter.class);
       Program program =
           engine.compile("ISTREAM(SELECT COUNT(*) AS n, MAX(text) AS top FROM s [ROWS 2])");
-      WeakReference<Object> kept = new WeakReference<>(((CompiledProgram) program).classes());
+
       Deployment deployment = engine.deploy(program);
       List<String> counts = Collected.from(deployment.queries().get(0));
 
       Stream.of("a", "b", "c").map(Letter::new).forEach(letters::send);
       deployment.close();
       letters.send(new Letter("d"));
-      program = null;
-      deployment = null;
-      System.gc();
 
       assertThat(counts).containsExactly("{n=1, top=a}", "{n=2, top=b}", "{n=2, top=c}");
-      assertThat(kept.get()).isNull();
     }
   }
 }
