@@ -16,6 +16,7 @@ public final class Bindings {
   private final Map<String, Endpoint> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, Endpoint> outputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> queries = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<String> resets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable Endpoint defaultOutput;
 
   /** Gives a parameter its value. Text is read as the type that the query needs. */
@@ -51,6 +52,17 @@ public final class Bindings {
   public Bindings only(String query) {
     queries.add(query);
     return this;
+  }
+
+  /** Lets this query or stream start empty if its saved state does not fit it. */
+  public Bindings reset(String name) {
+    resets.add(name);
+    return this;
+  }
+
+  /** The queries and streams that may start empty. */
+  public Set<String> resets() {
+    return Collections.unmodifiableSet(resets);
   }
 
   /** The values of parameters. */

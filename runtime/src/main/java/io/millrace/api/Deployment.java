@@ -36,6 +36,23 @@ public interface Deployment extends AutoCloseable {
    */
   void onProgress(Consumer<Progress> listener);
 
+  /** Compiles a program that may read what the engine has apart from this deployment. */
+  Program compile(String text);
+
+  /**
+   * Puts an edited program in the place of this one, between two rows: all or nothing. State that
+   * fits is kept, and a run goes on. So do a {@link Query} and its subscriptions, if the new
+   * program has a query of that name with the same columns. The readers of a changelog get the
+   * corrections.
+   *
+   * @throws DeploymentException if a state is {@linkplain StateChange.Kind#REFUSED refused}, or for
+   *     any cause for which {@link Engine#deploy} throws it
+   */
+  List<StateChange> replace(Program program, Bindings bindings);
+
+  /** What {@link #replace} would do to the state. It changes and opens nothing. */
+  List<StateChange> preview(Program program, Bindings bindings);
+
   /** The counts so far. */
   Account account();
 

@@ -1,8 +1,12 @@
 package io.millrace.api;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Runs continuous queries over streams. An engine is safe to call from many threads, unless {@link
@@ -80,7 +84,52 @@ public interface Engine extends AutoCloseable {
   /** As {@link #endInput}, once the clock has run on up to and including that time. */
   void endInputAt(Instant time);
 
-  /** Undeploys everything. This is not an end of input: open windows are not reported. */
+  /**
+   * Takes a checkpoint now, in the {@linkplain EngineOptions#stateFolder state folder}. Every row
+   * that was sent before the call is safe once it returns.
+   *
+   * @throws IllegalStateException if there is no state folder, or a listener calls
+   */
+  void checkpoint() throws IOException;
+
+  /**
+   * Writes a checkpoint for the caller to keep. Outputs count it as stored once the stream has been
+   * flushed; it is not closed.
+   *
+   * @throws IllegalStateException if a listener calls, if the engine has a state folder, or if it
+   *     has endpoints but not {@link EngineOptions#ownCheckpoints()}
+   */
+  void checkpoint(OutputStream out) throws IOException;
+
+  /**
+   * Reads a checkpoint into an engine that has no streams yet. Streams and queries take their state
+   * from it as they are registered and deployed. What is left when the first row comes is dropped,
+   * with a warning. An engine that has a state folder does this by itself.
+   *
+   * @throws IOException if the checkpoint is damaged, or of a later format
+   */
+  void restore(InputStream in) throws IOException;
+
+  /** What deploying a program would do to the restored state. It changes and opens nothing. */
+  List<StateChange> preview(Program program, Bindings bindings);
+
+  /** Saves these bytes under this name in every checkpoint from now on. */
+  void attach(String name, Attachment attachment);
+
+  /** The bytes that the restored checkpoint has under this name. */
+  Optional<byte[]> attachment(String name);
+
+  /**
+   * Runs work of which a checkpoint is to hold all or nothing, such as a deployment and the change
+   * of an attachment. Rows go on flowing; only the checkpoints that the engine takes by itself
+   * wait.
+   */
+  void atomically(Runnable work);
+
+  /**
+   * Undeploys everything, after a checkpoint if there is a state folder. This is not an end of
+   * input: open windows are not reported.
+   */
   @Override
   void close();
 }

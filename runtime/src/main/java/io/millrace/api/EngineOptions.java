@@ -1,5 +1,7 @@
 package io.millrace.api;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** How an engine is set up. An engine reads its options once, when it is made. */
 public final class EngineOptions {
   private boolean threadConfined;
+  private @Nullable Path stateFolder;
+  private Duration checkpointEvery = Duration.ofSeconds(10);
+  private boolean ownCheckpoints;
   private InstantSource clock = InstantSource.system();
   private long stateLimit = Runtime.getRuntime().maxMemory() / 2;
   private @Nullable Consumer<Rejection> rejectionHandler;
@@ -50,6 +55,48 @@ public final class EngineOptions {
   public EngineOptions onWarning(Consumer<String> handler) {
     warningHandler = handler;
     return this;
+  }
+
+  /**
+   * Keeps checkpoints in this folder, and resumes from the newest. Making the engine throws {@link
+   * DeploymentException} if the folder cannot be used, or another engine has it.
+   */
+  public EngineOptions stateFolder(Path folder) {
+    stateFolder = folder;
+    return this;
+  }
+
+  /** The folder of the checkpoints, if there is one. */
+  public @Nullable Path stateFolder() {
+    return stateFolder;
+  }
+
+  /**
+   * Sets the time from the end of one checkpoint to the next. A thread-confined engine has no
+   * timer, and takes them only in {@link Deployment#run} and {@link Engine#tick}.
+   */
+  public EngineOptions checkpointEvery(Duration interval) {
+    if (interval.isNegative() || interval.isZero()) {
+      throw new IllegalArgumentException("the time between checkpoints must be above zero");
+    }
+    checkpointEvery = interval;
+    return this;
+  }
+
+  /** The time between checkpoints in the state folder; 10 seconds by default. */
+  public Duration checkpointEvery() {
+    return checkpointEvery;
+  }
+
+  /** Says that the caller keeps checkpoints, so that endpoints are opened ready to be resumed. */
+  public EngineOptions ownCheckpoints() {
+    ownCheckpoints = true;
+    return this;
+  }
+
+  /** Whether there is a state folder, or {@link #ownCheckpoints()} was chosen. */
+  public boolean takesCheckpoints() {
+    return ownCheckpoints || stateFolder != null;
   }
 
   /** Whether {@link #threadConfined()} was chosen. */

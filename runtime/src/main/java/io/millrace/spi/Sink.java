@@ -4,7 +4,16 @@ import io.millrace.api.Row;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** An output. One that is closed without {@link #commit()} belongs to a run that failed. */
+/**
+ * An output. One that is closed without {@link #commit()} belongs to a run that failed, or that
+ * will be resumed.
+ *
+ * <p>A checkpoint has two phases: {@link #prepare}, then the checkpoint is stored, then {@link
+ * #confirm}. No row is written in between. After a crash the sink is opened with the {@link
+ * Recovery} of the newest checkpoint, whether or not that was confirmed, and is given every row
+ * that followed it again. So a sink that only flushes delivers at least once. For exactly once,
+ * opening must complete what was prepared, and undo what was written afterwards.
+ */
 public interface Sink extends Closeable {
   /**
    * Writes a row, which is valid only during the call.
@@ -16,6 +25,22 @@ public interface Sink extends Closeable {
   /** Makes the rows so far visible to readers. */
   void flush() throws IOException;
 
-  /** Says that the output is complete. It is called at most once, just before closing. */
+  /**
+   * Makes sure that the rows so far survive a crash, and gives the bytes for {@link
+   * Recovery#saved}, which need a version. If the checkpoint then fails, no {@link #confirm} comes,
+   * and the next call stands for these rows as well.
+   */
+  default byte[] prepare() throws IOException {
+    flush();
+    return new byte[0];
+  }
+
+  /** Says that the checkpoint that was last prepared is safely stored. */
+  default void confirm() throws IOException {}
+
+  /**
+   * Says that the output is complete. It is called at most once, just before closing. With
+   * checkpoints, all rows have been confirmed by then, and a crash may make the next run repeat it.
+   */
   void commit() throws IOException;
 }

@@ -4,6 +4,7 @@ import io.millrace.api.Endpoint;
 import io.millrace.api.Program.QueryInfo;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An output to open.
@@ -12,10 +13,22 @@ import java.util.List;
  * @param directory what a relative address is relative to
  * @param inputs the deployment's inputs, none of which an output may overwrite
  * @param isLive whether an input is {@linkplain Source#isLive live}, so that no commit may come
+ * @param recovery null unless the engine takes checkpoints
  */
 public record SinkRequest(
     List<QueryInfo> queries,
     Endpoint endpoint,
     Path directory,
     List<SourceRequest> inputs,
-    boolean isLive) {}
+    boolean isLive,
+    @Nullable Recovery recovery) {
+  /** An output of an engine that takes no checkpoints. */
+  public SinkRequest(
+      List<QueryInfo> queries,
+      Endpoint endpoint,
+      Path directory,
+      List<SourceRequest> inputs,
+      boolean isLive) {
+    this(queries, endpoint, directory, inputs, isLive, null);
+  }
+}

@@ -2,6 +2,7 @@ package io.millrace.spi;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** An input. */
 public interface Source extends Closeable {
@@ -28,4 +29,26 @@ public interface Source extends Closeable {
   default double progress() {
     return Double.NaN;
   }
+
+  /**
+   * Where to go on after a restart: a source that is opened with these bytes in {@link
+   * SourceRequest#position} gives the rows that follow those handed over so far.
+   *
+   * <p>It is called about once in a thousand rows, by the thread that reads: from within {@link
+   * Collector#accept} and {@link Collector#reject}, whose row counts as handed over, from within
+   * {@link Collector#idle}, and once {@link #read} has returned. The bytes are stored, so they need
+   * a version.
+   *
+   * <p>Null means that the source cannot be resumed. A live one then goes on with whatever comes.
+   * Any other is read again, and must begin with the same rows, which the engine leaves out.
+   */
+  default byte @Nullable [] position() {
+    return null;
+  }
+
+  /**
+   * Says that a checkpoint with this position is safely stored, so its rows may be acknowledged.
+   * Any thread may call, while the engine stands still.
+   */
+  default void confirm(byte[] position) throws IOException {}
 }

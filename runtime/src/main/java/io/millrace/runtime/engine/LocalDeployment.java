@@ -10,6 +10,7 @@ import io.millrace.api.Ending;
 import io.millrace.api.Program;
 import io.millrace.api.Progress;
 import io.millrace.api.Query;
+import io.millrace.api.StateChange;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.Manifest;
@@ -198,6 +199,21 @@ final class LocalDeployment implements Deployment {
   @Override
   public void onProgress(Consumer<Progress> listener) {
     progress = listener;
+  }
+
+  @Override
+  public Program compile(String text) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public List<StateChange> replace(Program program, Bindings bindings) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public List<StateChange> preview(Program program, Bindings bindings) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.api.Attachment;
 import io.millrace.api.Bindings;
 import io.millrace.api.Column;
 import io.millrace.api.ColumnBatch;
@@ -12,6 +13,7 @@ import io.millrace.api.Input;
 import io.millrace.api.Program;
 import io.millrace.api.Query;
 import io.millrace.api.RowWriter;
+import io.millrace.api.StateChange;
 import io.millrace.runtime.mapping.Appender;
 import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.mapping.JavaTypes;
@@ -29,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -209,7 +212,35 @@ public final class LocalEngine implements Engine {
     }
   }
 
-  /** Gives that state to an engine that has the same streams and queries, and has had no rows. */
+  @Override
+  public void checkpoint() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void checkpoint(OutputStream out) throws IOException {
+    save(out);
+  }
+
+  @Override
+  public List<StateChange> preview(Program program, Bindings bindings) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void attach(String name, Attachment attachment) {}
+
+  @Override
+  public Optional<byte[]> attachment(String name) {
+    return Optional.empty();
+  }
+
+  @Override
+  public void atomically(Runnable work) {
+    work.run();
+  }
+
+  @Override
   public void restore(InputStream in) throws IOException {
     gate.enter();
     try {
