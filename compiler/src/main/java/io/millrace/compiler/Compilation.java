@@ -18,6 +18,7 @@ import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Derivation;
 import io.millrace.runtime.program.Guard;
 import io.millrace.runtime.program.Manifest;
+import io.millrace.runtime.program.PlanOutline;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
@@ -162,6 +163,7 @@ final class Compilation {
             shared.guards(),
             shared.className(),
             PhysicalQuery.fingerprints(shared.operators().stream().map(parts::get).toList()),
+            new PlanOutline(parts.stream().map(Explanation::step).toList(), shared.operators()),
             bound.into());
     return new Query(physical, generated, definition);
   }

@@ -8,6 +8,7 @@ import io.millrace.compiler.bytecode.Disassembly;
 import io.millrace.compiler.lower.Bound;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.PlanOutline;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.text.JsonText;
 import io.millrace.runtime.text.Printable;
@@ -77,6 +78,12 @@ public final class Explanation {
         Printable.escape(plan.describe()),
         bound == null ? null : Printable.escape(bound.text()),
         plan.inputs().stream().map(input -> node(input, withState)).toList());
+  }
+
+  static PlanOutline.Step step(Plan plan) {
+    Bound bound = Bound.of(plan);
+    return new PlanOutline.Step(
+        plan.describe(), bound == null ? null : bound.text(), plan.inputs().size());
   }
 
   private static String kind(QueryDefinition query) {

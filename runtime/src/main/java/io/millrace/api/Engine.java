@@ -78,6 +78,9 @@ public interface Engine extends AutoCloseable {
    */
   void tick();
 
+  /** Counters, watermarks and plans of every stream and query. Rows wait while they are read. */
+  EngineStatus status();
+
   /** Ends every stream, and reports what has come in. Sending to them afterwards is an error. */
   void endInput(Ending ending);
 

@@ -61,6 +61,9 @@ public interface Query extends AutoCloseable {
   /** What the query waits for; empty once it has finished or stopped. */
   Optional<Wait> waitsFor();
 
+  /** Its counters and its watermark, and its plan with the counters of each operator. */
+  QueryStatus status();
+
   /** Stops the query and frees its state. Open windows are not reported. */
   @Override
   void close();

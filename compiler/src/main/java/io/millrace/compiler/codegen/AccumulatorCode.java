@@ -35,12 +35,14 @@ final class AccumulatorCode {
   private final StageGenerator stage;
   private final Calls calls;
   private final Aggregation plan;
+  private final Term operator;
   private final boolean isRunning;
   private final boolean rowsLeave;
   private final Map<State, Offsets> states = new LinkedHashMap<>();
   private Shape shape = Shape.EMPTY;
 
-  AccumulatorCode(StageGenerator stage, Aggregation plan) {
+  AccumulatorCode(StageGenerator stage, Aggregation plan, Term operator) {
+    this.operator = operator;
     this.stage = stage;
     this.plan = plan;
     calls = stage.expressions.calls;
@@ -129,7 +131,7 @@ final class AccumulatorCode {
   }
 
   private void charge(Code code, Term bytes) {
-    code.run(stage.owner.self.field("memory").invoke("charge", bytes));
+    code.run(operator.field("memory").invoke("charge", bytes));
   }
 
   private static List<Term> concat(List<Term> first, List<Term> second) {

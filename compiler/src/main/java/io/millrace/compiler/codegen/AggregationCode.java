@@ -82,7 +82,7 @@ final class AggregationCode {
   }
 
   private void produce(Aggregation plan, Variable operator, Tuple.Consumer next) {
-    AccumulatorCode accumulators = new AccumulatorCode(stage, plan);
+    AccumulatorCode accumulators = new AccumulatorCode(stage, plan, operator);
     RowCode key = RowCode.of(plan.keys());
     RowCode result = RowCode.of(plan.outputs());
     Term shapes =

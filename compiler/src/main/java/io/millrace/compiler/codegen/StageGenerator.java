@@ -90,6 +90,7 @@ public final class StageGenerator {
   private final List<Plan> operatorPlans = new ArrayList<>();
   private final Map<String, List<Function<List<Term>, Term>>> scans = new HashMap<>();
   private final Deque<Watcher> watchers = new ArrayDeque<>();
+  private final RowCounts counts;
   private final StatelessCode stateless;
   final WindowCode windows;
   private final AggregationCode aggregations;
@@ -116,6 +117,7 @@ public final class StageGenerator {
                 ? owner.self.field("rowTime")
                 : outputTime,
             template.blanks());
+    counts = new RowCounts(owner);
     reporting = new ReportingCode(this);
     stateless = new StatelessCode(this);
     windows = new WindowCode(this);
@@ -140,6 +142,7 @@ public final class StageGenerator {
     inputs.sort(Comparator.comparing(StreamDefinition::isTimeless));
     owner.override("accept", (code, parameters) -> accept(code, parameters, inputs));
     owner.override("step", this::step);
+    owner.override("readCounts", (code, parameters) -> counts.read(code, parameters.get(0), plan));
     Constants constants = expressions.constants;
     return new Generated(
         owner.finish(), inputs, constants.parameters, constants.values, operatorPlans);
@@ -171,7 +174,7 @@ public final class StageGenerator {
   void produce(Plan plan, Tuple.Consumer next) {
     boolean above = hurries;
     hurries &= Traits.canHurry(plan);
-    dispatch(plan, next);
+    dispatch(plan, counts.counting(plan, next));
     hurries = above;
   }
 

@@ -11,6 +11,7 @@ import io.millrace.runtime.program.StreamDefinition.Timing;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -43,6 +44,7 @@ final class Channel {
   @Nullable Feeder feeder;
 
   private final Services services;
+  private final Memory stored;
   private final TimeFormula.@Nullable Recipe formula;
   private final Cell position;
   private final @Nullable Cell timeCell;
@@ -66,7 +68,8 @@ final class Channel {
     this.formula = formula;
     this.services = services;
     boolean isStream = definition.kind() == Kind.STREAM;
-    store = isStream ? null : new RelationStore(definition, services.newMemory());
+    stored = services.newMemory();
+    store = isStream ? null : new RelationStore(definition, stored);
     intake = isStream ? definition.layout() : RelationStore.intakeOf(definition);
     ledger = new Ledger(definition, intake);
     position = intake.cell(intake.cells().size() - 1);
@@ -115,6 +118,10 @@ final class Channel {
 
   long greatest() {
     return timeline == null ? Ticks.DAWN : timeline.greatest();
+  }
+
+  long stateBytes() {
+    return stored.bytes() + (timeline == null ? 0 : timeline.memory.bytes());
   }
 
   boolean isIdle() {

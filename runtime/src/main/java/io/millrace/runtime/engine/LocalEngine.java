@@ -8,6 +8,7 @@ import io.millrace.api.Deployment;
 import io.millrace.api.Ending;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
+import io.millrace.api.EngineStatus;
 import io.millrace.api.EventTime;
 import io.millrace.api.Input;
 import io.millrace.api.Program;
@@ -182,6 +183,11 @@ public final class LocalEngine implements Engine {
   @Override
   public void tick() {
     gate.runInTurn(() -> catalog.tick(services.clock()));
+  }
+
+  @Override
+  public EngineStatus status() {
+    return gate.call(() -> new Statuses(services.clock()).of(catalog));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.millrace.api.Change;
 import io.millrace.api.Column;
 import io.millrace.api.Interval;
 import io.millrace.api.Query;
+import io.millrace.api.QueryStatus;
 import io.millrace.api.Row;
 import io.millrace.api.Subscription;
 import io.millrace.api.Wait;
@@ -87,6 +88,11 @@ final class LocalQuery implements Query {
   @Override
   public Optional<Wait> waitsFor() {
     return gate.call(running::waitsFor);
+  }
+
+  @Override
+  public QueryStatus status() {
+    return gate.call(running::status);
   }
 
   @Override

@@ -74,10 +74,14 @@ final class Results implements Stage.Outlet {
 
   /** A changelog's listener first gets the present rows, so that each - row follows its + row. */
   void add(Listener listener) {
-    listeners = Stream.concat(Stream.of(listeners), Stream.of(listener)).toArray(Listener[]::new);
+    addFromNow(listener);
     if (contents != null) {
       present().forEach(row -> tell(listener, row));
     }
+  }
+
+  void addFromNow(Listener listener) {
+    listeners = Stream.concat(Stream.of(listeners), Stream.of(listener)).toArray(Listener[]::new);
   }
 
   void remove(Listener listener) {

@@ -6,6 +6,7 @@ import io.millrace.api.Account;
 import io.millrace.api.Ending;
 import io.millrace.api.MillraceException;
 import io.millrace.api.QueryFailedException;
+import io.millrace.api.QueryStatus;
 import io.millrace.api.Rejection;
 import io.millrace.api.Wait;
 import io.millrace.runtime.operator.Failures;
@@ -43,6 +44,7 @@ final class RunningQuery implements Merge.Target {
 
   private @Nullable Feeder feeder;
   private @Nullable QueryFailedException fault;
+  private @Nullable LatencySample latency;
   private boolean finished;
   private long failed;
 
@@ -305,6 +307,21 @@ final class RunningQuery implements Merge.Target {
 
   boolean isRunning() {
     return stage != null;
+  }
+
+  QueryStatus status() {
+    return new Statuses(services.clock()).of(this);
+  }
+
+  @Nullable Stage stage() {
+    return stage;
+  }
+
+  LatencySample latency() {
+    if (latency == null) {
+      latency = new LatencySample(results, services.clock());
+    }
+    return latency;
   }
 
   Account.QueryCounts counts() {

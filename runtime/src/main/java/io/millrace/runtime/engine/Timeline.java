@@ -30,6 +30,7 @@ final class Timeline implements Leaps.Target {
   private static final long LIVE_MAX_AHEAD = TimeUnit.MINUTES.toNanos(5);
 
   final Silence silence;
+  final Memory memory;
 
   private final Disorder disorder;
   private final long lateness;
@@ -83,7 +84,7 @@ final class Timeline implements Leaps.Target {
             ledger,
             readers,
             services.gate());
-    Memory memory = services.newMemory();
+    memory = services.newMemory();
     reorder = new Reorder(intake.shape(), lateness, memory);
     silence = new Silence(disorder.idleAfter(), services.clock());
     Cell per = disorder.producerColumn() < 0 ? null : intake.cell(disorder.producerColumn());

@@ -19,14 +19,14 @@ import java.util.List;
  */
 public abstract class Operator {
   protected final Stage stage;
-  protected final Memory memory;
+  public final Memory memory;
   private long deadline = NEVER;
   private long stop = NEVER;
   private final List<Relay> feeds = new ArrayList<>();
 
   protected Operator(Stage stage) {
     this.stage = stage;
-    memory = stage.memory;
+    memory = stage.memory.newPart();
     stage.operators.add(this);
   }
 

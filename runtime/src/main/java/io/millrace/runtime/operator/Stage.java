@@ -73,6 +73,9 @@ public abstract class Stage {
   /** Generated: steps each operator, inputs first; returns their least deadline. */
   protected abstract long step(long now);
 
+  /** Generated: fills in how many rows each step of the plan has given. */
+  public abstract void readCounts(long[] rowsOut);
+
   public final void push(int input, long time, int sign, Rows rows, int slot) {
     closeBefore(time);
     now = time;
@@ -103,6 +106,11 @@ public abstract class Stage {
 
   /** What is due next, such as "the window ending 2024-03-01T09:05:00Z"; null if nothing is. */
   public final @Nullable String due() {
+    return firstDue(operators);
+  }
+
+  /** As {@link #due}, for some operators. */
+  public static @Nullable String firstDue(List<Operator> operators) {
     return operators.stream()
         .filter(operator -> operator.deadline() != NEVER && operator.deadline() != Ticks.DAWN)
         .min(Comparator.comparingLong(Operator::deadline))
@@ -138,6 +146,10 @@ public abstract class Stage {
 
   public final long deadlinesLeft() {
     return operators.stream().mapToLong(Operator::deadlinesLeft).sum();
+  }
+
+  public final Operator operator(int index) {
+    return operators.get(index);
   }
 
   public final Object parameter(int index) {

@@ -24,7 +24,7 @@ import java.util.zip.ZipException;
 /** A program as a jar: its classes, and one entry for the rest. */
 public final class ProgramJar {
   /** Raised whenever the manifest, or anything that generated code calls, changes. */
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   private static final String MANIFEST = "META-INF/millrace/program";
   private static final String CLASS = ".class";

@@ -33,6 +33,7 @@ public record QueryDefinition(
     List<Guard> guards,
     String stageClass,
     List<String> fingerprints,
+    PlanOutline plan,
     @Nullable Endpoint into) {
   /** How the stage is to be given the rows of its streams. */
   public enum Delivery {
@@ -61,6 +62,7 @@ public record QueryDefinition(
         guards,
         stageClass,
         fingerprints,
+        plan,
         into);
   }
 
