@@ -154,6 +154,41 @@ class StatusTest {
   }
 
   @Test
+  void aFailureIsCountedWhereItHappened() {
+    Query query =
+        engine.query("SELECT 10 / (amount - 1) AS share FROM sales WHERE 10 / amount > 0");
+    sell(1, "tea", 0);
+    sell(2, "tea", 0);
+    sell(3, "tea", 1);
+    sell(4, "tea", 2);
+
+    QueryStatus status = query.status();
+    assertThat(status.plan().all())
+        .extracting(StatusTest::kind, OperatorStatus::failures, OperatorStatus::rowsOut)
+        .containsExactly(tuple("Project", 1L, 1L), tuple("Filter", 2L, 2L), tuple("Scan", 0L, 4L));
+    assertThat(status.rejected()).isEqualTo(3);
+  }
+
+  @Test
+  void theLastRejectionsAreKeptAndCutShort() {
+    engine.query("SELECT 1 / amount AS share FROM sales");
+    for (int i = 0; i < 300; i++) {
+      sell(1, "x".repeat(5000), 0);
+    }
+
+    assertThat(engine.recentRejections())
+        .hasSize(200)
+        .first()
+        .satisfies(
+            newest -> {
+              assertThat(newest.number()).isEqualTo(300);
+              assertThat(newest.time()).isEqualTo(now);
+              assertThat(newest.rejection().detail()).contains("division by zero");
+              assertThat(newest.rejection().raw()).hasSizeLessThanOrEqualTo(1001);
+            });
+  }
+
+  @Test
   void aFailedQuerySaysWhy() {
     Query query = engine.query("SELECT DISTINCT amount FROM sales");
     assertThatThrownBy(

@@ -56,6 +56,9 @@ public interface Deployment extends AutoCloseable {
   /** The counts so far. */
   Account account();
 
+  /** The part of {@link Engine#status()} that is about its queries, and the streams they read. */
+  EngineStatus status();
+
   /**
    * Undeploys: stops the queries, closes the endpoints, and drops streams that nothing else uses.
    */

@@ -81,6 +81,9 @@ public interface Engine extends AutoCloseable {
   /** Counters, watermarks and plans of every stream and query. Rows wait while they are read. */
   EngineStatus status();
 
+  /** The last 200 rejections, newest first, whether or not a handler took them. */
+  List<RecentRejection> recentRejections();
+
   /** Ends every stream, and reports what has come in. Sending to them afterwards is an error. */
   void endInput(Ending ending);
 

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Every stream and query of an engine, as they were at one moment between two rows.
+ * The streams and queries of an engine, as they were at one moment between two rows.
  *
  * @param time that moment, on the engine's clock
  */

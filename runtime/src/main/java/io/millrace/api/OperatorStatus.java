@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id its place in the plan, breadth first from the result, which is 0
  * @param description as {@code cql explain} gives it
  * @param stateBound what bounds its state; null if it keeps nothing
+ * @param failures how often one of its expressions has failed on a row that entered
  * @param stateBytes an estimate
  * @param due what it waits to do, such as "the window ending 2024-03-01T09:05:00Z"; null if it has
  *     nothing to do until a row comes
@@ -22,6 +23,7 @@ public record OperatorStatus(
     @Nullable String stateBound,
     long rowsIn,
     long rowsOut,
+    long failures,
     long stateBytes,
     @Nullable String due,
     List<OperatorStatus> inputs) {

@@ -17,6 +17,7 @@ final class Expressions {
   final ClassBuilder owner;
   final Constants constants;
   final Calls calls;
+  final RowCounts counts;
 
   /** The time of the row in hand. */
   final Term time;
@@ -28,6 +29,7 @@ final class Expressions {
     this.owner = owner;
     constants = new Constants(owner, blanks);
     calls = new Calls(owner, constants);
+    counts = new RowCounts(owner);
     forms = new Forms(this);
   }
 
@@ -81,6 +83,7 @@ final class Expressions {
           code.run(
               owner.self.invoke(
                   "fail", cause, Term.of(text), Term.of(row.origin()), row.sign(), row.hash()));
+          counts.failure(code, row);
           code.leave(exit);
         });
     return result.get(0);

@@ -10,27 +10,44 @@ import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Watch;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the rows that come out of each operator, at the cost of one increment of a field. */
+/**
+ * Counts the rows that come out of each operator, at the cost of one increment of a field, and the
+ * failures of its expressions.
+ */
 final class RowCounts {
   private final ClassBuilder owner;
-  private final IdentityHashMap<Plan, Variable> counts = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Variable> rows = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Variable> failures = new IdentityHashMap<>();
+
+  /** The operator whose code is being generated. */
+  private @Nullable Plan current;
 
   RowCounts(ClassBuilder owner) {
     this.owner = owner;
   }
 
-  /** The consumer of the plan's rows, which counts them first unless its input's count will do. */
-  Tuple.Consumer counting(Plan plan, Tuple.Consumer next) {
-    if (passesEveryRow(plan)) {
-      return next;
-    }
-    Variable count = counts.computeIfAbsent(plan, unused -> owner.field("count", long.class));
-    return (code, row) -> {
-      code.assign(count, count.plus(Term.of(1L)));
-      next.accept(code, row);
-    };
+  /** Has the generator write the plan's code, for a consumer that counts each row first. */
+  void around(Plan plan, Tuple.Consumer next, Consumer<Tuple.Consumer> generator) {
+    Plan above = current;
+    Variable count = passesEveryRow(plan) ? null : fieldOf(plan, rows);
+    Tuple.Consumer counting =
+        (code, row) -> {
+          if (count != null) {
+            increment(code, count);
+          }
+          within(above, () -> next.accept(code, row));
+        };
+    within(plan, () -> generator.accept(counting));
+  }
+
+  private void within(@Nullable Plan plan, Runnable generation) {
+    Plan outer = current;
+    current = plan;
+    generation.run();
+    current = outer;
   }
 
   private static boolean passesEveryRow(Plan plan) {
@@ -39,17 +56,38 @@ final class RowCounts {
         || plan instanceof Tap;
   }
 
-  /** Writes each count into the array, in the order of {@link Plan#all}. */
-  @Nullable Term read(Code code, Term array, Plan root) {
+  /** Counts a failure of the current operator, unless the row is leaving. */
+  void failure(Code code, Tuple row) {
+    if (current != null) {
+      Variable count = fieldOf(current, failures);
+      code.ifThen(row.enters(), () -> increment(code, count));
+    }
+  }
+
+  private Variable fieldOf(Plan plan, IdentityHashMap<Plan, Variable> fields) {
+    return fields.computeIfAbsent(plan, unused -> owner.field("count", long.class));
+  }
+
+  private static void increment(Code code, Variable count) {
+    code.assign(count, count.plus(Term.of(1L)));
+  }
+
+  /** Fills the arrays of rows and of failures, in the order of {@link Plan#all}. */
+  @Nullable Term read(Code code, List<Term> arrays, Plan root) {
     List<Plan> parts = root.all();
     for (int place = 0; place < parts.size(); place++) {
-      code.run(array.setAt(Term.of(place), countOf(parts.get(place))));
+      code.run(arrays.get(0).setAt(Term.of(place), rowsOf(parts.get(place))));
+      Variable failed = failures.get(parts.get(place));
+      if (failed != null) {
+        code.run(arrays.get(1).setAt(Term.of(place), failed));
+      }
     }
     return null;
   }
 
-  private Term countOf(Plan plan) {
-    Variable own = counts.get(plan);
-    return own != null ? own : countOf(plan.inputs().get(0));
+  /** An operator with no count of its own gives as many rows as it takes. */
+  private Term rowsOf(Plan plan) {
+    Variable own = rows.get(plan);
+    return own != null ? own : rowsOf(plan.inputs().get(0));
   }
 }

@@ -90,7 +90,7 @@ public final class StageGenerator {
   private final List<Plan> operatorPlans = new ArrayList<>();
   private final Map<String, List<Function<List<Term>, Term>>> scans = new HashMap<>();
   private final Deque<Watcher> watchers = new ArrayDeque<>();
-  private final RowCounts counts;
+
   private final StatelessCode stateless;
   final WindowCode windows;
   private final AggregationCode aggregations;
@@ -117,7 +117,7 @@ public final class StageGenerator {
                 ? owner.self.field("rowTime")
                 : outputTime,
             template.blanks());
-    counts = new RowCounts(owner);
+
     reporting = new ReportingCode(this);
     stateless = new StatelessCode(this);
     windows = new WindowCode(this);
@@ -142,7 +142,8 @@ public final class StageGenerator {
     inputs.sort(Comparator.comparing(StreamDefinition::isTimeless));
     owner.override("accept", (code, parameters) -> accept(code, parameters, inputs));
     owner.override("step", this::step);
-    owner.override("readCounts", (code, parameters) -> counts.read(code, parameters.get(0), plan));
+    owner.override(
+        "readCounts", (code, parameters) -> expressions.counts.read(code, parameters, plan));
     Constants constants = expressions.constants;
     return new Generated(
         owner.finish(), inputs, constants.parameters, constants.values, operatorPlans);
@@ -174,7 +175,7 @@ public final class StageGenerator {
   void produce(Plan plan, Tuple.Consumer next) {
     boolean above = hurries;
     hurries &= Traits.canHurry(plan);
-    dispatch(plan, counts.counting(plan, next));
+    expressions.counts.around(plan, next, counting -> dispatch(plan, counting));
     hurries = above;
   }
 

@@ -7,6 +7,7 @@ import io.millrace.api.Bindings;
 import io.millrace.api.Deployment;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
+import io.millrace.api.EngineStatus;
 import io.millrace.api.Program;
 import io.millrace.api.Progress;
 import io.millrace.api.Query;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A program on an engine: its streams, queries and endpoints. */
 final class LocalDeployment implements Deployment {
@@ -214,6 +216,18 @@ final class LocalDeployment implements Deployment {
   @Override
   public List<StateChange> preview(Program program, Bindings bindings) {
     throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public EngineStatus status() {
+    return services
+        .gate()
+        .call(
+            () ->
+                new Statuses(services.clock())
+                    .of(
+                        Stream.concat(channels().stream(), privateChannels().stream()),
+                        allQueries().stream()));
   }
 
   @Override

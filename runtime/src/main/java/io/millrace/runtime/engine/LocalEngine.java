@@ -13,6 +13,7 @@ import io.millrace.api.EventTime;
 import io.millrace.api.Input;
 import io.millrace.api.Program;
 import io.millrace.api.Query;
+import io.millrace.api.RecentRejection;
 import io.millrace.api.RowWriter;
 import io.millrace.api.StateChange;
 import io.millrace.runtime.mapping.Appender;
@@ -187,7 +188,17 @@ public final class LocalEngine implements Engine {
 
   @Override
   public EngineStatus status() {
-    return gate.call(() -> new Statuses(services.clock()).of(catalog));
+    return gate.call(
+        () ->
+            new Statuses(services.clock())
+                .of(
+                    catalog.allChannels().stream(),
+                    catalog.deployments().stream().flatMap(each -> each.allQueries().stream())));
+  }
+
+  @Override
+  public List<RecentRejection> recentRejections() {
+    return gate.call(services.reporter().recent::list);
   }
 
   @Override

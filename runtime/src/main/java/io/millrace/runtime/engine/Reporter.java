@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes rejections and warnings to the user's handlers, or else to the log. */
 final class Reporter {
   final RejectedRows rejectedRows;
+  final RecentRejections recent;
 
   private final Gate gate;
   private final @Nullable Consumer<Rejection> rejections;
@@ -19,6 +20,7 @@ final class Reporter {
   Reporter(Gate gate, EngineOptions options) {
     this.gate = gate;
     rejectedRows = new RejectedRows(gate);
+    recent = new RecentRejections(options.clock());
     rejections = options.rejectionHandler();
     warnings = options.warningHandler();
   }
@@ -26,6 +28,7 @@ final class Reporter {
   /** For a row whose sender can be told. */
   void refuse(Rejection rejection) {
     if (rejections == null && !rejection.isDropped()) {
+      recent.add(rejection);
       rejectedRows.offer(rejection);
       gate.raise(new RejectedRowException(rejection));
     } else {
@@ -39,6 +42,7 @@ final class Reporter {
 
   /** One that comes of reading rejected_rows does not go there, as that could go on for ever. */
   void reject(Rejection rejection, boolean comesOfRejection) {
+    recent.add(rejection);
     if (!comesOfRejection) {
       rejectedRows.offer(rejection);
     }

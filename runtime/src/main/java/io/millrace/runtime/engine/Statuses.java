@@ -28,14 +28,9 @@ final class Statuses {
     now = clock.read();
   }
 
-  EngineStatus of(Catalog catalog) {
+  EngineStatus of(Stream<Channel> channels, Stream<RunningQuery> queries) {
     return new EngineStatus(
-        Ticks.toInstant(now),
-        catalog.allChannels().stream().map(this::of).toList(),
-        catalog.deployments().stream()
-            .flatMap(deployment -> deployment.allQueries().stream())
-            .map(this::of)
-            .toList());
+        Ticks.toInstant(now), channels.map(this::of).toList(), queries.map(this::of).toList());
   }
 
   private StreamStatus of(Channel channel) {
@@ -101,7 +96,8 @@ final class Statuses {
   private static OperatorStatus plan(PlanOutline outline, Stage stage) {
     int size = outline.steps().size();
     long[] rowsOut = new long[size];
-    stage.readCounts(rowsOut);
+    long[] failures = new long[size];
+    stage.readCounts(rowsOut, failures);
     List<List<Operator>> stateful =
         Stream.<List<Operator>>generate(ArrayList::new).limit(size).toList();
     for (int i = 0; i < outline.stateful().size(); i++) {
@@ -121,6 +117,7 @@ final class Statuses {
                   ? rowsOut[id]
                   : inputs.stream().mapToLong(OperatorStatus::rowsOut).sum(),
               rowsOut[id],
+              failures[id] + stateful.get(id).stream().mapToLong(Operator::failures).sum(),
               stateful.get(id).stream().mapToLong(operator -> operator.memory.bytes()).sum(),
               Stage.firstDue(stateful.get(id)),
               inputs);

@@ -88,6 +88,11 @@ public abstract class Operator {
     return "the instant " + Ticks.toInstant(deadline);
   }
 
+  /** The failures that it has reported itself, which generated code has not counted. */
+  public long failures() {
+    return 0;
+  }
+
   /** The number of expiries still to come. */
   public long deadlinesLeft() {
     return 0;

@@ -73,8 +73,8 @@ public abstract class Stage {
   /** Generated: steps each operator, inputs first; returns their least deadline. */
   protected abstract long step(long now);
 
-  /** Generated: fills in how many rows each step of the plan has given. */
-  public abstract void readCounts(long[] rowsOut);
+  /** Generated: fills in how many rows each step of the plan has given, and has failed on. */
+  public abstract void readCounts(long[] rowsOut, long[] failures);
 
   public final void push(int input, long time, int sign, Rows rows, int slot) {
     closeBefore(time);

@@ -74,6 +74,7 @@ public abstract class Matcher extends Operator {
   private final Stepper stepper;
   private final @Nullable Transitions transitions;
   private long settlesAt = Ticks.NEVER;
+  private long failures;
 
   /** The span is that of WITHIN or DURATION. */
   protected Matcher(Stage stage, Shapes shapes, Automaton automaton, Rules rules, long span) {
@@ -117,7 +118,13 @@ public abstract class Matcher extends Operator {
     return new Threads(shapes.thread(), rules.output() != Rules.Output.SUMMARY, memory);
   }
 
+  @Override
+  public final long failures() {
+    return failures;
+  }
+
   final void report(ValueException cause, String clause) {
+    failures++;
     stage.fail(cause, clause, Failures.Origin.DERIVED, 1, Long.hashCode(stepper.rowNumber));
   }
 
