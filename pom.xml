@@ -21,6 +21,8 @@
     <module>runtime</module>
     <module>compiler</module>
     <module>connectors/file</module>
+    <module>connectors/http</module>
+    <module>connectors/mail</module>
     <module>testing</module>
     <module>cli</module>
     <module>cql-examples</module>

@@ -132,7 +132,7 @@ class ManyFilesTest {
     assertThat(outcome.err()).contains("in.csv: it is also an input");
     assertThat(files()).containsExactlyInAnyOrder("in.csv", "a.csv");
     assertThat(directory.resolve("a.csv")).hasContent("old");
-    assertThat(split("{day}.csv").err()).contains("split by 'day', but its columns are 'k'");
+    assertThat(split("{day}.csv").err()).contains("split by 'day', but the columns of q1 are 'k'");
   }
 
   @Test

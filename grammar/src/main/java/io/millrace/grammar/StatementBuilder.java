@@ -106,8 +106,8 @@ final class StatementBuilder extends CqlBaseVisitor<Statement> {
     Map<String, String> options = new TreeMap<>();
     for (CqlParser.OptionContext option : context.option()) {
       String value = option.STRING() == null ? name(option).text() : string(option.STRING()).text();
-      if (options.put(name(option.word()).lowerCase(), value) != null) {
-        throw new TextException(span(option.word()), "this option comes twice");
+      if (options.put(name(option.optionName()).lowerCase(), value) != null) {
+        throw new TextException(span(option.optionName()), "this option comes twice");
       }
     }
     return new Statement.Address(

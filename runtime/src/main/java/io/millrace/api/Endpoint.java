@@ -22,9 +22,19 @@ public record Endpoint(String connector, String address, Map<String, String> opt
     return new Endpoint("file", path, Map.of());
   }
 
-  /** Leaves out the options, which may be secret. */
+  /** The address without what may be secret in a URL: a user, parameters, and a web hook's path. */
+  public String shownAddress() {
+    return connector.equals("file")
+        ? address
+        : address
+            .replaceFirst("(?s)^([\\w:]*//|\\w+:)[^?;]*@", "$1")
+            .replaceFirst("(?s)([?;#]|[:(,]\\w+=).*", "")
+            .replaceFirst("(?is)^(https?://[^/]*)/.+", "$1/...");
+  }
+
+  /** Leaves out the options, and whatever else may be secret. */
   @Override
   public String toString() {
-    return connector + " '" + address + "'";
+    return connector + " '" + shownAddress() + "'";
   }
 }

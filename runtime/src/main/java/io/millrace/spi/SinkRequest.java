@@ -4,6 +4,7 @@ import io.millrace.api.Endpoint;
 import io.millrace.api.Program.QueryInfo;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the deployment's inputs, none of which an output may overwrite
  * @param isLive whether an input is {@linkplain Source#isLive live}, so that no commit may come
  * @param recovery null unless the engine takes checkpoints
+ * @param warnings takes what the user should know, from within any call of the sink
  */
 public record SinkRequest(
     List<QueryInfo> queries,
@@ -21,7 +23,8 @@ public record SinkRequest(
     Path directory,
     List<SourceRequest> inputs,
     boolean isLive,
-    @Nullable Recovery recovery) {
+    @Nullable Recovery recovery,
+    Consumer<String> warnings) {
   /** An output of an engine that takes no checkpoints. */
   public SinkRequest(
       List<QueryInfo> queries,
@@ -29,6 +32,6 @@ public record SinkRequest(
       Path directory,
       List<SourceRequest> inputs,
       boolean isLive) {
-    this(queries, endpoint, directory, inputs, isLive, null);
+    this(queries, endpoint, directory, inputs, isLive, null, warning -> {});
   }
 }

@@ -43,7 +43,8 @@ inputClause
     ;
 
 endpoint : identifier STRING ('WITH' '(' option (',' option)* ')')? ;
-option : word '=' (STRING | NUMBER | 'TRUE' | 'FALSE' | identifier) ;
+option : optionName '=' (STRING | NUMBER | 'TRUE' | 'FALSE' | identifier) ;
+optionName : word | 'FROM' ;
 
 type
     : ('ARRAY' | 'MAP') '<' type (',' type)? '>'                                  #collectionType

@@ -15,6 +15,7 @@ import io.millrace.spi.Field;
 import io.millrace.spi.SinkRequest;
 import io.millrace.spi.Source;
 import io.millrace.spi.SourceRequest;
+import io.millrace.spi.Variables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,14 +26,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sources and sinks of one deployment. */
 final class Endpoints {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
   final Map<Channel, Source> sources = new LinkedHashMap<>();
 
@@ -111,7 +109,7 @@ final class Endpoints {
   /** Opens an input again, from its start. */
   Source reopen(Channel channel) throws IOException {
     SourceRequest request = requireNonNull(requestOf.get(channel));
-    Source source = connector(request.endpoint()).openSource(request);
+    Source source = Connector.of(request.endpoint()).openSource(request);
     Source before = sources.put(channel, source);
     if (before != null) {
       before.close();
@@ -135,7 +133,7 @@ final class Endpoints {
     return fields;
   }
 
-  void openSinks(List<RunningQuery> queries) throws IOException {
+  void openSinks(List<RunningQuery> queries, Consumer<String> warnings) throws IOException {
     Map<Place, List<RunningQuery>> writers = new LinkedHashMap<>();
     for (RunningQuery query : queries) {
       Place place = place(bindings.outputs().get(query.definition.name()), query.definition.into());
@@ -150,9 +148,10 @@ final class Endpoints {
           entry.getValue().stream().map(query -> program.describe(query.definition)).toList();
       boolean isLive = sources.values().stream().anyMatch(Source::isLive);
       SinkRequest request =
-          new SinkRequest(infos, place.endpoint(), place.directory(), requests, isLive);
+          new SinkRequest(
+              infos, place.endpoint(), place.directory(), requests, isLive, null, warnings);
       outputs.add(
-          new Output(connector(place.endpoint()).openSink(request), entry.getValue(), gate));
+          new Output(Connector.of(place.endpoint()).openSink(request), entry.getValue(), gate));
     }
   }
 
@@ -164,7 +163,7 @@ final class Endpoints {
     }
     Map<String, String> options = new HashMap<>();
     if (declared != null && declared.connector().equals(chosen.connector())) {
-      declared.options().forEach((name, value) -> options.put(name, expand(value)));
+      declared.options().forEach((name, value) -> options.put(name, Variables.expand(value)));
     }
     if (bound != null) {
       options.putAll(bound.options());
@@ -172,32 +171,6 @@ final class Endpoints {
     return new Place(
         new Endpoint(chosen.connector(), chosen.address(), options),
         bound != null || chosen.address().equals("-") ? Path.of("") : program.directory());
-  }
-
-  private static String expand(String option) {
-    return VARIABLE
-        .matcher(option)
-        .replaceAll(
-            variable -> {
-              String value = System.getenv(variable.group(1));
-              if (value == null) {
-                throw new DeploymentException(
-                    "the environment variable " + variable.group(1) + " is not set");
-              }
-              return Matcher.quoteReplacement(value);
-            });
-  }
-
-  private static Connector connector(Endpoint endpoint) {
-    List<String> names = new ArrayList<>();
-    for (Connector connector : ServiceLoader.load(Connector.class)) {
-      if (connector.name().equals(endpoint.connector())) {
-        return connector;
-      }
-      names.add(connector.name());
-    }
-    throw new DeploymentException(
-        "no connector is named " + endpoint.connector() + "; the class path has " + names);
   }
 
   List<Output> outputs() {

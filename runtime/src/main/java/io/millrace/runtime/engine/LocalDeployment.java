@@ -82,7 +82,7 @@ final class LocalDeployment implements Deployment {
           endpoints.openSource(input, stream, readersOf(input));
         }
       }
-      endpoints.openSinks(running());
+      endpoints.openSinks(running(), services.reporter()::warn);
       opened = true;
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);

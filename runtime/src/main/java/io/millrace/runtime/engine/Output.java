@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** A sink and the queries that write to it. One that has failed takes nothing more. */
+/** A sink and the queries that write to it. When it fails they stop, so it skips no row. */
 final class Output implements Closeable {
   private final Sink sink;
   private final List<RunningQuery> queries;
@@ -82,6 +82,7 @@ final class Output implements Closeable {
   private void fail(IOException cause) {
     done = true;
     gate.raise(new UncheckedIOException(cause.getMessage(), cause));
+    gate.defer(() -> queries.forEach(query -> query.fail(cause)));
   }
 
   /** Undeploying a program that Java feeds is no failure, so what it wrote is kept. */

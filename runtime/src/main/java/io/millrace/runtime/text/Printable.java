@@ -1,5 +1,9 @@
 package io.millrace.runtime.text;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+
 /** Users' text, made safe to show on one line of a terminal. */
 public final class Printable {
   private static final int QUOTED_LENGTH = 60;
@@ -39,6 +43,13 @@ public final class Printable {
   /** A value as a message cites it. */
   public static String quote(String text) {
     return "'" + shorten(text, QUOTED_LENGTH) + "'";
+  }
+
+  /** The start of a list of names, as a message shows it. */
+  public static String list(Collection<String> names) {
+    int most = 50;
+    return names.stream().limit(most).map(Printable::quote).collect(joining(", "))
+        + (names.size() > most ? ", ..." : "");
   }
 
   private static boolean isControl(char c) {

@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.millrace.api.Row;
 import io.millrace.api.Type;
+import io.millrace.spi.ResultFields;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

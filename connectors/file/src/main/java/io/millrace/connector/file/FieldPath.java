@@ -4,10 +4,8 @@ import static io.millrace.runtime.text.Printable.quote;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.api.DeploymentException;
-import io.millrace.runtime.text.Printable;
 import io.millrace.spi.Field;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -51,13 +49,6 @@ record FieldPath(String text, List<Object> steps) {
   /** What is left of a name when case and the spaces around it are ignored. */
   static String loose(String name) {
     return name.strip().toLowerCase(Locale.ROOT);
-  }
-
-  /** The start of a list of names, as a message shows it. */
-  static String list(Collection<String> names) {
-    int most = 50;
-    return names.stream().limit(most).map(Printable::quote).collect(joining(", "))
-        + (names.size() > most ? ", ..." : "");
   }
 
   /** The cell that {@code $[n]} stands for in a flat record, or -1 for any other path. */

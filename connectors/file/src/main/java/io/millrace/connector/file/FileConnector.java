@@ -1,6 +1,9 @@
 package io.millrace.connector.file;
 
+import io.millrace.api.Endpoint;
 import io.millrace.spi.Connector;
+import io.millrace.spi.Reach;
+import io.millrace.spi.ResultFields;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
 import io.millrace.spi.Source;
@@ -46,6 +49,11 @@ public final class FileConnector implements Connector {
     return template.columns().isEmpty()
         ? sink(OutputFile.open(path), request, options)
         : new SplitSink(template, request, options, inputs);
+  }
+
+  @Override
+  public List<Reach> reach(Endpoint endpoint) {
+    return List.of(new Reach(Reach.Kind.FILE, endpoint.address()));
   }
 
   private static Sink sink(OutputFile file, SinkRequest request, Options options)

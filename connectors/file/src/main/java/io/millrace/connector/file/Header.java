@@ -4,6 +4,7 @@ import static io.millrace.runtime.text.Printable.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.DeploymentException;
+import io.millrace.runtime.text.Printable;
 import io.millrace.spi.Field;
 import io.millrace.spi.SourceRequest;
 import java.io.IOException;
@@ -204,7 +205,7 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most, bo
               : "if the file has no header or an unusual delimiter,"
                   + " add WITH (header = false) or WITH (delimiter = ...)";
       return "%s:%s: %s needs %s, but the headers are %s; %s"
-          .formatted(file, line, stream, FieldPath.list(missing()), FieldPath.list(names), fix);
+          .formatted(file, line, stream, Printable.list(missing()), Printable.list(names), fix);
     }
   }
 }

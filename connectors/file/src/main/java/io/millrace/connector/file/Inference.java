@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Progress;
+import io.millrace.runtime.text.Printable;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Writer;
@@ -54,7 +55,7 @@ public final class Inference {
     if (!markers.isEmpty()) {
       survey.options.merge("nulls", String.join(",", markers), (given, more) -> given + "," + more);
       survey.remarks.add(
-          Remark.choice("%s is taken as NULL, in every column", FieldPath.list(markers)));
+          Remark.choice("%s is taken as NULL, in every column", Printable.list(markers)));
     }
     time = InferredTime.of(columns, survey.rows);
   }

@@ -1,6 +1,7 @@
 package io.millrace.connector.file;
 
 import io.millrace.runtime.text.Printable;
+import io.millrace.spi.ResultFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,7 @@ record InferredTime(@Nullable String column, @Nullable String clock, List<Remark
               best.size() > 1 ? Remark.Kind.TIME : Remark.Kind.CHOICE,
               "the time of a row may be %s or else %s; the first is the likelier",
               Printable.quote(chosen.name()),
-              FieldPath.list(others)));
+              Printable.list(others)));
     }
     int next = columns.indexOf(chosen) + 1;
     InferredColumn clock = next < columns.size() ? columns.get(next) : chosen;

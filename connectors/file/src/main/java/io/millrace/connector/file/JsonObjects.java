@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Field;
@@ -149,7 +150,7 @@ final class JsonObjects {
               .formatted(
                   quote(path.text()),
                   field.column().name(),
-                  keys.isEmpty() ? "" : "; the fields are " + FieldPath.list(keys)));
+                  keys.isEmpty() ? "" : "; the fields are " + Printable.list(keys)));
     }
   }
 }

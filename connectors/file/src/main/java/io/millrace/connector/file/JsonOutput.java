@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.millrace.api.Row;
 import io.millrace.api.Type;
 import io.millrace.runtime.text.JsonText;
+import io.millrace.spi.ResultFields;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

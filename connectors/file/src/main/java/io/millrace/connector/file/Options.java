@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
-import io.millrace.runtime.text.Printable;
-import io.millrace.runtime.text.Scalars;
-import io.millrace.runtime.value.ValueException;
+import io.millrace.spi.EndpointOptions;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -14,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,17 +54,19 @@ record Options(
 
   /** For one of the endpoint's files. */
   static Options forInput(Endpoint endpoint, Path file) {
-    Options options = new Given(endpoint).check(OF_INPUTS, file.toString());
+    Given given = new Given(new EndpointOptions(endpoint, OF_INPUTS));
+    Options options = given.check(file.toString());
     if (options.format == FileFormat.TABLE) {
-      throw new Given(endpoint).wrong("format", "csv, tsv, jsonl or json");
+      throw given.wrong("format", "csv, tsv, jsonl or json");
     }
     return options;
   }
 
   static Options forOutput(Endpoint endpoint) {
-    Options options = new Given(endpoint).check(OF_OUTPUTS, endpoint.address());
+    Given given = new Given(new EndpointOptions(endpoint, OF_OUTPUTS));
+    Options options = given.check(endpoint.address());
     if (Objects.equals(options.delimiter, WHITESPACE)) {
-      throw new Given(endpoint).wrong("delimiter", "'tab' or one character that is not a space");
+      throw given.wrong("delimiter", "'tab' or one character that is not a space");
     }
     return options;
   }
@@ -88,15 +87,8 @@ record Options(
     return format == FileFormat.TSV ? '\t' : numbers.decimal() == ',' ? ';' : ',';
   }
 
-  private record Given(Endpoint endpoint) {
-    Options check(List<String> known, String file) {
-      for (String name : new TreeSet<>(endpoint.options().keySet())) {
-        if (!known.contains(name)) {
-          throw new DeploymentException(
-              "%s has no option %s; its options are %s"
-                  .formatted(endpoint, Printable.quote(name), String.join(", ", known)));
-        }
-      }
+  private record Given(EndpointOptions options) {
+    Options check(String file) {
       Character delimiter = delimiter();
       char quote = word("quote").equals("none") ? NO_QUOTE : mark("quote", '"');
       if (quote == WHITESPACE || ",;|\t".indexOf(quote) >= 0 || Objects.equals(delimiter, quote)) {
@@ -106,12 +98,12 @@ record Options(
           format(file),
           delimiter,
           quote,
-          flag("header"),
+          options.flag("header", true),
           encoding(),
           numbers(),
           nulls(),
-          has("follow") && flag("follow"),
-          flag("escape_formulas"));
+          options.flag("follow", false),
+          options.flag("escape_formulas", true));
     }
 
     private @Nullable FileFormat format(String file) {
@@ -150,14 +142,14 @@ record Options(
     }
 
     private Set<String> nulls() {
-      return Stream.of(endpoint.options().getOrDefault("nulls", "").split(","))
+      return Stream.of(options.text("nulls", "").split(","))
           .map(String::strip)
           .filter(text -> has("nulls"))
           .collect(Collectors.toUnmodifiableSet());
     }
 
     private char mark(String name, char otherwise) {
-      String value = endpoint.options().get(name);
+      String value = options.find(name);
       if (value == null) {
         return otherwise;
       }
@@ -167,25 +159,16 @@ record Options(
       return value.charAt(0);
     }
 
-    private boolean flag(String name) {
-      try {
-        return !has(name) || Scalars.parseBoolean(word(name));
-      } catch (ValueException e) {
-        throw wrong(name, "true or false");
-      }
-    }
-
     private boolean has(String name) {
-      return endpoint.options().containsKey(name);
+      return options.find(name) != null;
     }
 
     private String word(String name) {
-      return endpoint.options().getOrDefault(name, "").toLowerCase(Locale.ROOT);
+      return options.text(name, "").toLowerCase(Locale.ROOT);
     }
 
     DeploymentException wrong(String name, String expected) {
-      return new DeploymentException(
-          "the option " + name + " of " + endpoint + " must be " + expected);
+      return options.wrong(name, expected);
     }
   }
 }

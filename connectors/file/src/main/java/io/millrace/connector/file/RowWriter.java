@@ -1,6 +1,7 @@
 package io.millrace.connector.file;
 
 import io.millrace.api.Row;
+import io.millrace.spi.ResultFields;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

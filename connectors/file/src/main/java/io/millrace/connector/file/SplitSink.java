@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Row;
+import io.millrace.spi.ResultFields;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
 import java.io.ByteArrayOutputStream;
@@ -73,7 +74,11 @@ final class SplitSink implements Sink {
     results = ResultFields.of(request.queries());
     keyFields =
         results.stream()
-            .map(fields -> template.columns().stream().mapToInt(fields::indexOf).toArray())
+            .map(
+                fields ->
+                    template.columns().stream()
+                        .mapToInt(name -> fields.indexOf(name, "the output is split by"))
+                        .toArray())
             .toArray(int[][]::new);
     isArray = options.format() == FileFormat.JSON;
     rows = RowWriter.of(isArray ? FileFormat.JSONL : options.format(), written, results, options);

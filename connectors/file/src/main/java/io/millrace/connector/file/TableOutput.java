@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.api.Program.QueryInfo;
 import io.millrace.api.Row;
 import io.millrace.runtime.text.Printable;
+import io.millrace.spi.ResultFields;
 import java.io.BufferedWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

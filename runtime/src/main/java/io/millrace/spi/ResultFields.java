@@ -1,4 +1,4 @@
-package io.millrace.connector.file;
+package io.millrace.spi;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import io.millrace.api.DeploymentException;
 import io.millrace.api.Program.QueryInfo;
 import io.millrace.api.Row;
 import io.millrace.api.Type;
+import io.millrace.runtime.text.JsonText;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.text.Scalars;
 import io.millrace.runtime.text.Texts;
@@ -24,14 +25,15 @@ import org.jspecify.annotations.Nullable;
  * The fields of a query's written rows: {@code _query}, {@code _time} and {@code _op} where they
  * apply, and then its columns.
  */
-final class ResultFields {
-  static final String QUERY = "_query";
-  static final String TIME = "_time";
-  static final String OP = "_op";
+public final class ResultFields {
+  public static final String QUERY = "_query";
+  public static final String TIME = "_time";
+  public static final String OP = "_op";
 
   private final String query;
   private final List<String> names = new ArrayList<>();
   private final Type[] types;
+  private final String[] jsonNames;
   private final int time;
   private final int firstColumn;
 
@@ -62,10 +64,13 @@ final class ResultFields {
       types[names.size()] = column.type();
       names.add(name);
     }
+    jsonNames = new String[types.length];
+    Arrays.setAll(
+        jsonNames, i -> (i == 0 ? "" : ",") + JsonText.of(Type.VARCHAR, names.get(i)) + ":");
   }
 
   /** A column whose name is taken gets a number after it, as in {@code _time_2}. */
-  static List<ResultFields> of(List<QueryInfo> queries) {
+  public static List<ResultFields> of(List<QueryInfo> queries) {
     boolean isShared = queries.size() > 1;
     Set<String> reserved = new HashSet<>(List.of(TIME));
     if (isShared) {
@@ -77,39 +82,49 @@ final class ResultFields {
     return queries.stream().map(query -> new ResultFields(query, isShared, reserved)).toList();
   }
 
-  String query() {
+  /** The name of the query. */
+  public String query() {
     return query;
   }
 
-  List<String> names() {
+  /** The names of the fields. */
+  public List<String> names() {
     return names;
   }
 
-  /** The field that the path of an output names. */
-  int indexOf(String name) {
+  /**
+   * The field of that name, in any case.
+   *
+   * @param use how a message starts to say what wanted it, such as "the option key names"
+   * @throws DeploymentException if there is none
+   */
+  public int indexOf(String name, String use) {
     return IntStream.range(0, names.size())
         .filter(i -> names.get(i).equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(
             () ->
                 new DeploymentException(
-                    "the output of %s is split by %s, but its columns are %s"
+                    "%s %s, but the columns of %s are %s"
                         .formatted(
-                            query,
+                            use,
                             Printable.quote(name),
-                            FieldPath.list(names.subList(firstColumn, names.size())))));
+                            query,
+                            Printable.list(names.subList(firstColumn, names.size())))));
   }
 
   /** The fields before this one say where a row comes from. */
-  int firstColumn() {
+  public int firstColumn() {
     return firstColumn;
   }
 
-  Type type(int field) {
+  /** The type of a field. */
+  public Type type(int field) {
     return types[field];
   }
 
-  boolean isNumber(int field) {
+  /** Whether a field is a number. */
+  public boolean isNumber(int field) {
     return switch (types[field].kind()) {
       case INT, BIGINT, DECIMAL, FLOAT, DOUBLE -> true;
       default -> false;
@@ -117,7 +132,7 @@ final class ResultFields {
   }
 
   /** The text of a field, or null for NULL. */
-  @Nullable String text(Row row, int field) {
+  public @Nullable String text(Row row, int field) {
     if (field < firstColumn) {
       return field < time ? query : field == time ? time(row) : row.isRetraction() ? "-" : "+";
     }
@@ -138,6 +153,24 @@ final class ResultFields {
               : TimestampFormat.format(row.getLong(column));
       default -> Texts.format(type, requireNonNull(JavaValues.toCarrier(type, row.get(column))));
     };
+  }
+
+  /** A row as one flat JSON object, on one line. */
+  public String json(Row row) {
+    StringBuilder json = new StringBuilder("{");
+    for (int field = 0; field < types.length; field++) {
+      json.append(jsonNames[field]).append(json(row, field));
+    }
+    return json.append('}').toString();
+  }
+
+  /** A field as a JSON value. */
+  public String json(Row row, int field) {
+    String text = text(row, field);
+    if (text == null) {
+      return "null";
+    }
+    return JsonText.isQuoted(types[field], text) ? JsonText.of(Type.VARCHAR, text) : text;
   }
 
   private String time(Row row) {

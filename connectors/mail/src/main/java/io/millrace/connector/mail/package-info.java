@@ -1,0 +1,5 @@
+/** Sends results as mail. */
+@NullMarked
+package io.millrace.connector.mail;
+
+import org.jspecify.annotations.NullMarked;
