@@ -23,6 +23,7 @@
     <module>connectors/file</module>
     <module>connectors/http</module>
     <module>connectors/mail</module>
+    <module>metrics</module>
     <module>testing</module>
     <module>cli</module>
     <module>cql-examples</module>
@@ -33,6 +34,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
