@@ -25,6 +25,7 @@
     <module>connectors/mail</module>
     <module>metrics</module>
     <module>testing</module>
+    <module>server</module>
     <module>cli</module>
     <module>cql-examples</module>
     <module>benchmarks</module>

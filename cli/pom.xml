@@ -43,6 +43,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Libraries log through SLF4J; the command reports what matters itself. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -54,6 +54,7 @@ public final class Cql {
           TestCommand.class,
           ShellCommand.class,
           LspCommand.class,
+          ServeCommand.class,
           ExplainCommand.class,
           CompletionCommand.class);
 

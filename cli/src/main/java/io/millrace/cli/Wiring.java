@@ -105,7 +105,7 @@ final class Wiring {
     return pairs("--input", inputs);
   }
 
-  private static Map<String, String> pairs(String option, List<String> given) {
+  static Map<String, String> pairs(String option, List<String> given) {
     Map<String, String> pairs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String pair : given) {
       int equals = pair.indexOf('=');

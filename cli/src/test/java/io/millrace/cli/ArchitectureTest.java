@@ -37,6 +37,8 @@ class ArchitectureTest {
         .definedBy("io.millrace.connector..")
         .layer("testing")
         .definedBy("io.millrace.testing..")
+        .layer("server")
+        .definedBy("io.millrace.server..")
         .layer("cli")
         .definedBy("io.millrace.cli..")
         .whereLayer("grammar")
@@ -49,6 +51,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("runtime")
         .whereLayer("testing")
         .mayOnlyAccessLayers("runtime", "connectors")
+        .whereLayer("server")
+        .mayOnlyAccessLayers("runtime", "compiler", "connectors")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
@@ -58,6 +62,7 @@ class ArchitectureTest {
   @CsvSource({
     "org.objectweb.asm.., io.millrace.compiler.bytecode",
     "org.antlr.., io.millrace.grammar..",
+    "io.javalin.., io.millrace.server..",
     "org.jline.., io.millrace.cli.shell",
     "org.eclipse.lsp4j.., io.millrace.cli.lsp"
   })

@@ -1,5 +1,6 @@
 package io.millrace.compiler;
 
+import io.millrace.compiler.bind.BoundProgram;
 import io.millrace.compiler.bind.Outline;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
@@ -27,6 +28,11 @@ public final class CqlCompiler implements Compiler {
   /** Takes any text, however wrong. */
   public static Outline outline(String text) {
     return Compilation.onDeepStack(() -> Outline.of(text));
+  }
+
+  /** The request, with only those streams and declarations of the engine that its text uses. */
+  public static Request narrow(Request request) {
+    return Compilation.onDeepStack(() -> BoundProgram.of(request).narrowed());
   }
 
   public CompiledProgram compile(String text) {

@@ -19,6 +19,7 @@ import java.util.TreeSet;
  * The meaning of a text.
  *
  * @param streams those that it declares, and those of the engine that it reads
+ * @param narrowed the request, with only what the text uses of the engine
  * @param errors the first of each statement that is wrong
  */
 public record BoundProgram(
@@ -26,6 +27,7 @@ public record BoundProgram(
     List<BoundQuery> queries,
     List<Derivations.Bound> derivations,
     List<Declaration> declarations,
+    Compiler.Request narrowed,
     List<TextException> errors) {
 
   /** Statements may come in any order. */
@@ -57,7 +59,12 @@ public record BoundProgram(
       }
     }
     return new BoundProgram(
-        catalog.streams(), queries, catalog.derivations.all, declarations, List.copyOf(errors));
+        catalog.streams(),
+        queries,
+        catalog.derivations.all,
+        declarations,
+        catalog.narrowed(),
+        List.copyOf(errors));
   }
 
   private static void check(Catalog.Entry entry, Context context, List<BoundQuery> queries) {

@@ -8,6 +8,7 @@ import io.millrace.grammar.tree.Spelling;
 import io.millrace.grammar.tree.Statement;
 import io.millrace.grammar.tree.TextException;
 import io.millrace.runtime.program.Compiler;
+import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -102,6 +103,24 @@ final class Catalog {
   /** In the order of the text. */
   List<Entry> declared() {
     return declared;
+  }
+
+  /** The request, with only those of the engine's names that have been looked up. */
+  Compiler.Request narrowed() {
+    return new Compiler.Request(
+        request.text(),
+        request.sourceName(),
+        request.directory(),
+        request.streams().stream()
+            .filter(each -> streams.containsKey(each.name()) && !sources.containsKey(each.name()))
+            .toList(),
+        request.declarations().stream().filter(this::isImported).toList(),
+        request.firstNumber());
+  }
+
+  private boolean isImported(Declaration declaration) {
+    Entry entry = (declaration.isFunction() ? functions : sources).get(declaration.name());
+    return entry != null && entry.isImported();
   }
 
   /** Those that {@link #stream} has given. */

@@ -123,6 +123,11 @@ public final class LocalEngine implements Engine {
     return new Appender(channel.javaIntake(), channel.intake.newRow(), input::send);
   }
 
+  /** An input of whole texts, for a stream that exists. */
+  public BulkInput bulkInput(String stream) {
+    return new BulkInput(channel(stream), services);
+  }
+
   private Channel channel(String stream) {
     return gate.call(() -> catalog.get(stream));
   }

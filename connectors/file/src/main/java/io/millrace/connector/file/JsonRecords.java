@@ -26,8 +26,19 @@ final class JsonRecords {
   private boolean isEscaped;
 
   JsonRecords(Text text, FileFormat format) throws IOException {
+    this(
+        text,
+        format == FileFormat.JSONL && !isArrayOfObjects(text) ? Layout.LINES : layoutOf(text));
+  }
+
+  private JsonRecords(Text text, Layout layout) {
     this.text = text;
-    layout = format == FileFormat.JSONL && !isArrayOfObjects(text) ? Layout.LINES : layoutOf(text);
+    this.layout = layout;
+  }
+
+  /** For objects that follow one another, wherever the lines end. */
+  static JsonRecords spread(Text text) {
+    return new JsonRecords(text, Layout.SPREAD);
   }
 
   /** Whether text of an unknown format is JSON. */

@@ -11,10 +11,14 @@ final class JsonRows implements RowReader {
   private final JsonRecords records;
 
   JsonRows(Text text, FileFormat format, Cells cells) throws IOException {
+    this(text, new JsonRecords(text, format), cells, new JsonObjects(cells));
+  }
+
+  JsonRows(Text text, JsonRecords records, Cells cells, JsonObjects objects) {
     this.text = text;
+    this.records = records;
     this.cells = cells;
-    objects = new JsonObjects(cells);
-    records = new JsonRecords(text, format);
+    this.objects = objects;
   }
 
   @Override

@@ -1,0 +1,25 @@
+package io.millrace.server;
+
+import io.millrace.connector.file.FileFormat;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What one request brings to a stream. */
+sealed interface Delivery {
+  String stream();
+
+  /**
+   * Rows as text. With no format, the text decides; the key is the sender's name for the request.
+   */
+  @SuppressWarnings("ArrayRecordComponent") // a copy of each body would cost speed
+  record Rows(
+      String stream,
+      @Nullable FileFormat format,
+      Charset encoding,
+      @Nullable String key,
+      byte[] body)
+      implements Delivery {}
+
+  record Heartbeat(String stream, Instant time) implements Delivery {}
+}

@@ -1,0 +1,49 @@
+package io.millrace.server;
+
+import io.millrace.api.Rejection;
+import io.millrace.runtime.text.Printable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.function.Consumer;
+
+/** What the operator is told, a line at a time. A flood of bad rows does not flood it. */
+final class Log {
+  private static final int REJECTIONS_SHOWN = 10;
+  private static final Duration PERIOD = Duration.ofMinutes(1);
+
+  private final Consumer<String> lines;
+  private final InstantSource clock;
+  private Instant periodEnd = Instant.MIN;
+  private long rejections;
+
+  Log(Consumer<String> lines, InstantSource clock) {
+    this.lines = lines;
+    this.clock = clock;
+  }
+
+  void warn(String message) {
+    lines.accept("warning: " + Printable.escape(message));
+  }
+
+  void error(String message) {
+    lines.accept("error: " + Printable.escape(message));
+  }
+
+  /** Is called by one thread at a time. */
+  void rejected(Rejection rejection) {
+    if (rejection.isDropped()) {
+      return;
+    }
+    Instant now = clock.instant();
+    if (now.isAfter(periodEnd)) {
+      periodEnd = now.plus(PERIOD);
+      rejections = 0;
+    }
+    if (++rejections <= REJECTIONS_SHOWN) {
+      lines.accept("rejected: " + Printable.escape(rejection.toString()));
+    } else if (rejections == REJECTIONS_SHOWN + 1) {
+      warn("no more rejected rows are shown for a minute; the stream rejected_rows has them all");
+    }
+  }
+}

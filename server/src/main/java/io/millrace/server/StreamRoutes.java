@@ -1,0 +1,118 @@
+package io.millrace.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.BadRequestResponse;
+import io.javalin.http.Context;
+import io.javalin.http.UnsupportedMediaTypeResponse;
+import io.millrace.api.Type;
+import io.millrace.connector.file.FileFormat;
+import io.millrace.runtime.program.StreamDefinition;
+import io.millrace.runtime.text.Texts;
+import io.millrace.runtime.value.Ticks;
+import io.millrace.runtime.value.ValueException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that list streams, and send them rows and heartbeats. */
+record StreamRoutes(Applications applications, Ingest ingest, Bodies bodies) {
+  private static final String HEARTBEAT = "{\"time\": \"2024-03-01T09:00:00Z\"}";
+
+  record Beat(@Nullable String time) {}
+
+  record ColumnView(String name, String type, boolean nullable) {}
+
+  record StreamView(String name, String kind, List<ColumnView> columns) {
+    static StreamView of(StreamDefinition stream) {
+      return new StreamView(
+          stream.name(),
+          stream.kind().name().toLowerCase(Locale.ROOT),
+          stream.sentColumns().stream()
+              .map(each -> new ColumnView(each.name(), each.type().toString(), each.nullable()))
+              .toList());
+    }
+  }
+
+  void addTo(RoutesConfig routes) {
+    routes.get("/streams", this::list);
+    routes.post("/streams/{name}", call -> bodies.read(call, body -> send(call, body)));
+    routes.post("/streams/{name}/heartbeat", call -> bodies.read(call, body -> beat(call, body)));
+  }
+
+  private void list(Context call) {
+    call.json(
+        applications.all().stream()
+            .flatMap(each -> each.unit().streams())
+            .map(StreamView::of)
+            .distinct()
+            .toList());
+  }
+
+  private void send(Context call, byte[] body) {
+    if (body.length == 0) {
+      throw new BadRequestResponse(
+          "the body is empty; send a JSON object, an array, JSON Lines or CSV");
+    }
+    answer(
+        call,
+        ingest.take(
+            new Delivery.Rows(
+                call.pathParam("name"),
+                format(call),
+                encoding(call),
+                call.header("Idempotency-Key"),
+                body)));
+  }
+
+  private static void answer(Context call, Receipt receipt) {
+    call.status(receipt.status()).json(receipt);
+  }
+
+  /** Clients send many types by default, so one that says nothing leaves it to the text. */
+  private static @Nullable FileFormat format(Context call) {
+    String type = requireNonNullElse(call.contentType(), "").replaceFirst(";.*", "");
+    return switch (type.strip().toLowerCase(Locale.ROOT)) {
+      case "text/csv" -> FileFormat.CSV;
+      case "text/tab-separated-values" -> FileFormat.TSV;
+      case "application/json" -> FileFormat.JSON;
+      case "application/x-ndjson", "application/jsonl" -> FileFormat.JSONL;
+      case "multipart/form-data" ->
+          throw new UnsupportedMediaTypeResponse("send the rows as the body itself, not in a form");
+      default -> null;
+    };
+  }
+
+  private static Charset encoding(Context call) {
+    String name = call.req().getCharacterEncoding();
+    try {
+      return name == null ? UTF_8 : Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw new UnsupportedMediaTypeResponse("the charset of the Content-Type is not known");
+    }
+  }
+
+  private void beat(Context call, byte[] body) throws IOException {
+    String time = Json.read(body, Beat.class, HEARTBEAT).time();
+    if (time == null) {
+      throw Json.unlike(HEARTBEAT);
+    }
+    answer(call, ingest.take(new Delivery.Heartbeat(call.pathParam("name"), instant(time))));
+  }
+
+  private static Instant instant(String time) {
+    try {
+      return Ticks.toInstant(
+          (Long) requireNonNull(Texts.parse(Type.TIMESTAMP, time, ZoneOffset.UTC)));
+    } catch (ValueException e) {
+      throw Json.unlike(HEARTBEAT);
+    }
+  }
+}
