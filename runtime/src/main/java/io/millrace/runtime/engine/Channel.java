@@ -133,6 +133,15 @@ final class Channel {
     return origin.test(this) || (feeder != null && feeder.query.reads(origin));
   }
 
+  /** The word of a row that holds its time in ticks, or -1. */
+  int timeWord() {
+    return timeCell == null || dateZone != null ? -1 : timeCell.offset();
+  }
+
+  int positionWord() {
+    return position.offset();
+  }
+
   long nextPosition() {
     return ledger.read + 1;
   }

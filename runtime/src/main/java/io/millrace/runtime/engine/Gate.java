@@ -27,12 +27,17 @@ final class Gate {
 
   /** Is followed by {@link #exit} in a finally block. */
   void enter() {
-    if (owner == null) {
-      lock.lock();
-    } else if (owner != Thread.currentThread()) {
-      throw new IllegalStateException("this engine is confined to thread " + owner.getName());
+    if (owner != Thread.currentThread()) {
+      lock();
     }
     depth++;
+  }
+
+  private void lock() {
+    if (owner != null) {
+      throw new IllegalStateException("this engine is confined to thread " + owner.getName());
+    }
+    lock.lock();
   }
 
   void exit() {

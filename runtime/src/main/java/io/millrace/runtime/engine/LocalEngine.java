@@ -49,7 +49,8 @@ public final class LocalEngine implements Engine {
   public LocalEngine(EngineOptions options) {
     gate = new Gate(options.isThreadConfined());
     ProcessingClock clock = new ProcessingClock(options.clock());
-    services = new Services(gate, new Reporter(gate, options), clock, options.stateLimit());
+    services =
+        new Services(gate, new Reporter(gate, options), clock, options.stateLimit(), new Views());
     metronome = options.isThreadConfined() ? null : new Metronome(this::tick);
   }
 

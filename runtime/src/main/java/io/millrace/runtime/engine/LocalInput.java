@@ -1,30 +1,32 @@
 package io.millrace.runtime.engine;
 
-import io.millrace.runtime.mapping.Handles;
 import io.millrace.runtime.mapping.RowReader;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.ValueException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Copies users' objects into a stream. */
 final class LocalInput<T> extends Entrance<T> {
   private final RowReader reader;
   private final Rows row;
+  private final Ledger ledger;
+  private final int positionWord;
 
-  /**
-   * Calls {@link #offerRow}, in a way that the JIT does not inline. That keeps {@link #send} small
-   * enough to be inlined itself, so an object that its caller makes for it need not be allocated.
-   */
-  private final MethodHandle offerRow =
-      Handles.find(MethodHandles.lookup(), LocalInput.class, "offerRow").bindTo(this);
+  /** Null unless one word of the row is its time. */
+  private final @Nullable Timeline timeline;
+
+  private final int timeWord;
 
   LocalInput(Channel channel, RowReader reader, Services services) {
     super(channel, services);
     this.reader = reader;
     row = channel.intake.newRow();
+    ledger = channel.ledger;
+    positionWord = channel.positionWord();
+    timeWord = channel.timeWord();
+    timeline = timeWord < 0 ? null : channel.timeline();
   }
 
   @Override
@@ -36,18 +38,23 @@ final class LocalInput<T> extends Entrance<T> {
       if (gate.isNested()) {
         sendLater(source);
       } else if (read(source, row)) {
-        offerRow.invokeExact();
+        offerRow();
       }
-    } catch (Throwable e) {
-      throw Handles.rethrow(e);
     } finally {
       gate.exit();
     }
   }
 
-  void offerRow() {
-    channel.readers.requireRoom();
-    offer(row, 0);
+  /** The first way does what the second would, with less to look up. */
+  private void offerRow() {
+    long[] words = row.words;
+    if (timeline != null && timeline.goesStraight(words[timeWord])) {
+      words[positionWord] = ++ledger.read;
+      timeline.goStraight(words[timeWord], row, 0);
+    } else {
+      channel.readers.requireRoom();
+      offer(row, 0);
+    }
   }
 
   private void sendLater(Object source) {

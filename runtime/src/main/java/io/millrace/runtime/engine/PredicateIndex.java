@@ -10,6 +10,7 @@ import io.millrace.runtime.row.Reshape;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
+import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.Refs;
 import io.millrace.runtime.state.Slots;
@@ -46,7 +47,6 @@ final class PredicateIndex {
     Port @Nullable [] ports;
 
     long[] ranks = {};
-    long least = Long.MIN_VALUE;
 
     Port[] sorted() {
       if (ports == null) {
@@ -55,14 +55,8 @@ final class PredicateIndex {
                 .sorted(Comparator.comparing(members::get))
                 .toArray(Port[]::new);
         ranks = Stream.of(ports).mapToLong(members::get).toArray();
-        least = ranks[0];
       }
       return ports;
-    }
-
-    void changed() {
-      ports = null;
-      least = Long.MIN_VALUE;
     }
   }
 
@@ -70,6 +64,10 @@ final class PredicateIndex {
     final Tests tests;
     final KeyTable keys;
     final Refs<Rules> rules;
+
+    /** No rule of a key passes a lower rank. Most rows stop here, without reading the rules. */
+    final Longs least;
+
     private final Reshape asKey;
     private final @Nullable Cell soleText;
     private final boolean isReal;
@@ -79,6 +77,7 @@ final class PredicateIndex {
       Layout key = Layout.of(tests.equal.stream().map(Cell::column).toList());
       keys = new KeyTable(key.shape(), new Memory(Long.MAX_VALUE));
       rules = keys.slots().refs();
+      least = keys.slots().longs();
       asKey = new Reshape(tests.equal, key.cells());
       soleText = key.shape().equals(new Shape(0, 1)) ? tests.equal.get(0) : null;
       Type type = tests.bounded == null ? Type.INT : tests.bounded.column().type();
@@ -143,8 +142,10 @@ final class PredicateIndex {
     }
     Rules rules = Objects.requireNonNullElseGet(table.rules.get(key), Rules::new);
     table.rules.set(key, rules);
-    rules.members.put(port, table.rank(operands, 0));
-    rules.changed();
+    long rank = table.rank(operands, 0);
+    table.least.set(key, rules.members.isEmpty() ? rank : Math.min(rank, table.least.get(key)));
+    rules.members.put(port, rank);
+    rules.ports = null;
     places.put(port, new Place(table, key));
   }
 
@@ -172,7 +173,7 @@ final class PredicateIndex {
     Table table = place.table;
     Rules rules = requireNonNull(table.rules.get(place.key));
     rules.members.remove(port);
-    rules.changed();
+    rules.ports = null;
     if (rules.members.isEmpty()) {
       table.rules.set(place.key, null);
       table.keys.remove(place.key);
@@ -192,9 +193,9 @@ final class PredicateIndex {
   void push(long time, Rows rows, int slot) {
     for (Table table : tables) {
       int key = table.find(rows, slot);
-      Rules rules = key == Slots.NONE ? null : table.rules.get(key);
       long rank = table.rank(rows, slot);
-      if (rules != null && rules.least <= rank) {
+      if (key != Slots.NONE && table.least.get(key) <= rank) {
+        Rules rules = requireNonNull(table.rules.get(key));
         Port[] ports = rules.sorted();
         long[] ranks = rules.ranks;
         for (int i = 0; i < ports.length && ranks[i] <= rank; i++) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A view of one row of a result. Only the engine moves it, and it never moves a copy. */
 final class ResultRow implements Row {
-  private final Layout layout;
+  final Layout layout;
   private final Cell[] cells;
   private final Kind[] kinds;
 

@@ -34,16 +34,20 @@ final class Results implements Stage.Outlet {
   private final Reshape asKey;
   private @Nullable RowBag contents;
   private Listener[] listeners = {};
+
+  /** The listener, if there is just one: a loop costs more to set up than its call. */
+  private @Nullable Listener sole;
+
   private @Nullable Lifespans lifespans;
   private final List<Lifespans.Listener> intervalListeners = new CopyOnWriteArrayList<>();
   private long written;
 
-  Results(QueryDefinition query, Gate gate, Memory memory) {
+  Results(QueryDefinition query, Services services, Memory memory) {
     this.query = query;
-    this.gate = gate;
+    gate = services.gate();
     this.memory = memory;
-    layout = Layout.of(query.columns());
-    view = new ResultRow(layout);
+    view = services.views().of(query.columns());
+    layout = view.layout;
     asKey = new Reshape(layout.cells(), layout.cells());
     contents = query.isChangelog() && query.keepsRows() ? new RowBag(layout.shape(), memory) : null;
   }
@@ -59,8 +63,12 @@ final class Results implements Stage.Outlet {
       }
     }
     view.show(time, sign, rows, slot);
-    for (Listener listener : listeners) {
-      tell(listener, view);
+    if (sole != null) {
+      tell(sole, view);
+    } else {
+      for (Listener listener : listeners) {
+        tell(listener, view);
+      }
     }
   }
 
@@ -81,11 +89,16 @@ final class Results implements Stage.Outlet {
   }
 
   void addFromNow(Listener listener) {
-    listeners = Stream.concat(Stream.of(listeners), Stream.of(listener)).toArray(Listener[]::new);
+    setListeners(Stream.concat(Stream.of(listeners), Stream.of(listener)));
+  }
+
+  private void setListeners(Stream<Listener> all) {
+    listeners = all.toArray(Listener[]::new);
+    sole = listeners.length == 1 ? listeners[0] : null;
   }
 
   void remove(Listener listener) {
-    listeners = Stream.of(listeners).filter(other -> other != listener).toArray(Listener[]::new);
+    setListeners(Stream.of(listeners).filter(other -> other != listener));
   }
 
   /** For a relation. Returns what ends the subscription. */
@@ -162,7 +175,7 @@ final class Results implements Stage.Outlet {
   void close() {
     contents = null;
     lifespans = null;
-    listeners = new Listener[0];
+    setListeners(Stream.empty());
     intervalListeners.clear();
   }
 

@@ -60,7 +60,7 @@ final class RunningQuery implements Merge.Target {
     this.parameters = parameters;
     this.services = services;
     Memory memory = services.newMemory();
-    results = new Results(definition, services.gate(), memory);
+    results = new Results(definition, services, memory);
     for (int i = 0; i < channels.size(); i++) {
       ports.add(new Port(this, i, channels.get(i), expected.get(i)));
     }

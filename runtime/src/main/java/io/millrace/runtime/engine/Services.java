@@ -3,7 +3,8 @@ package io.millrace.runtime.engine;
 import io.millrace.runtime.state.Memory;
 
 /** What the parts of one engine share. */
-record Services(Gate gate, Reporter reporter, ProcessingClock clock, long stateLimit) {
+record Services(Gate gate, Reporter reporter, ProcessingClock clock, long stateLimit, Views views) {
+
   Memory newMemory() {
     return new Memory(stateLimit);
   }

@@ -54,6 +54,9 @@ final class Timeline implements Leaps.Target {
   /** Rows up to this time take the short way: the horizon, or DAWN if no row can. */
   private long plainUpTo = DAWN;
 
+  /** The same if there is a sole query and no lateness, and otherwise DAWN. */
+  private long straightUpTo = DAWN;
+
   /**
    * Each object on a row's way is a load that waits for the last, so a sole reader is held here.
    */
@@ -116,7 +119,8 @@ final class Timeline implements Leaps.Target {
     Port port = isStored ? null : readers.sole();
     RunningQuery query = port == null ? null : port.query;
     sole = port;
-    soleQuery = lateness == 0 ? query : null;
+    soleQuery = query;
+    straightUpTo = query != null && lateness == 0 ? plainUpTo : DAWN;
     inOrder =
         port == null || query == null || !port.needsOrder()
             ? channel
@@ -147,10 +151,8 @@ final class Timeline implements Leaps.Target {
       return ahead != null ? ahead : offerInOrder(time, rows, slot);
     }
     ledger.read++;
-    if (soleQuery != null && sole != null && time >= watermark) {
-      greatest = time;
-      watermark = time;
-      soleQuery.accept(sole, time, 1, rows, slot);
+    if (goesStraight(time)) {
+      goStraight(time, rows, slot);
       return null;
     }
     readers.pushUnordered(time, rows, slot);
@@ -172,6 +174,19 @@ final class Timeline implements Leaps.Target {
       readers.pushAhead(time, rows, slot);
     }
     return null;
+  }
+
+  /** Whether a row of this time is in order for the only query, and needs nothing else done. */
+  boolean goesStraight(long time) {
+    return time >= watermark && time <= straightUpTo;
+  }
+
+  /** Takes such a row, which has been counted. */
+  @SuppressWarnings("NullAway") // without a sole query, no row goes straight
+  void goStraight(long time, Rows rows, int slot) {
+    greatest = time;
+    watermark = time;
+    soleQuery.accept(sole, time, 1, rows, slot);
   }
 
   /** The first half of {@link #offer}: up to the queries that need no order. */

@@ -6,11 +6,11 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 
 /** Finds the methods that accessors are put together from. */
-public final class Handles {
+final class Handles {
   private Handles() {}
 
   /** The one method of that name. */
-  public static MethodHandle find(MethodHandles.Lookup lookup, Class<?> owner, String name) {
+  static MethodHandle find(MethodHandles.Lookup lookup, Class<?> owner, String name) {
     Method method =
         Arrays.stream(owner.getDeclaredMethods())
             .filter(candidate -> candidate.getName().equals(name))
@@ -24,7 +24,7 @@ public final class Handles {
   }
 
   /** For what a handle threw, which is checked only if a user's method cheats. */
-  public static RuntimeException rethrow(Throwable thrown) {
+  static RuntimeException rethrow(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;
     }

@@ -101,8 +101,16 @@ public abstract class Aggregation extends RowSource {
     if (grouping == Grouping.INITIAL) {
       stir();
     }
+    if (touched.size() == 1) { // as in every instant, if each row has a time of its own
+      if (refresh(touched.removeLast())) {
+        emit(fresh, 0, 1);
+      }
+      return;
+    }
     for (int i = 0; i < touched.size(); i++) {
-      refresh(touched.get(i));
+      if (refresh(touched.get(i))) {
+        gained.add(touched.get(i));
+      }
     }
     for (int i = 0; i < gained.size(); i++) {
       emit(shown, gained.get(i), 1);
@@ -132,20 +140,20 @@ public abstract class Aggregation extends RowSource {
     gained.clear();
   }
 
-  private void refresh(int group) {
+  /** Retracts the group's row if it has changed. Returns whether it has a new one to show. */
+  private boolean refresh(int group) {
     boolean exists = grouping == Grouping.GLOBAL || grouping == Grouping.INITIAL || !isEmpty(group);
     boolean shows = exists && grouping != Grouping.FRAMES && evaluateTotal(group);
     boolean showed = (flags.get(group) & SHOWN) != 0;
     flags.set(group, shows ? SHOWN : 0);
     if (shows && showed && fresh.equal(0, shown, group)) {
-      return;
+      return false;
     }
     if (showed) {
       emit(shown, group, -1);
     }
     if (shows) {
       shown.copy(group, fresh, 0);
-      gained.add(group);
     } else {
       shown.release(group);
     }
@@ -153,6 +161,7 @@ public abstract class Aggregation extends RowSource {
       forget(group);
       groups.remove(group);
     }
+    return shows;
   }
 
   @Override

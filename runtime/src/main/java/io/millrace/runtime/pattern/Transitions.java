@@ -42,6 +42,10 @@ final class Transitions {
     final boolean completes;
 
     final int kept;
+
+    /** Whether each follows from the thread that is in its own place, or from a later one. */
+    final boolean isInPlace;
+
     final Node to;
 
     Move(List<Integer> sources, List<Integer> states, boolean completes, Node to) {
@@ -50,6 +54,7 @@ final class Transitions {
       this.completes = completes;
       this.to = to;
       kept = to.states.size();
+      isInPlace = IntStream.range(0, sources.size()).allMatch(i -> sources.get(i) >= i);
     }
   }
 
@@ -73,7 +78,8 @@ final class Transitions {
     partition.lastRow = stepper.rowNumber;
     partition.node = move.to;
     int count = move.states.length;
-    int next = partition.reserve(count);
+    boolean isInPlace = move.isInPlace && count <= partition.size();
+    int next = isInPlace ? partition.head : partition.reserve(count);
     for (int i = 0; i < count; i++) {
       int source = partition.head + move.sources[i];
       boolean isStart = source == partition.end;
@@ -87,7 +93,11 @@ final class Transitions {
           next + i);
       partition.set(next + i, Threads.STATE, state);
     }
-    partition.replaceWith(next, count);
+    if (isInPlace) {
+      partition.truncate(next + count);
+    } else {
+      partition.replaceWith(next, count);
+    }
     if (move.completes) {
       stepper.complete(partition, partition, next + count - 1);
       partition.truncate(next + move.kept);

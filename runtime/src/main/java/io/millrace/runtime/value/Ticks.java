@@ -53,7 +53,8 @@ public final class Ticks {
   /** A count of units since 1970; fails outside the range of TIMESTAMP. */
   public static long ofCount(long count, long ticksPerUnit) {
     long ticks = count * ticksPerUnit;
-    if (Math.multiplyHigh(count, ticksPerUnit) != ticks >> 63 || ticks == NEVER || ticks == DAWN) {
+    boolean isReserved = ticks + 1 <= DAWN + 1; // NEVER or DAWN
+    if (Math.multiplyHigh(count, ticksPerUnit) != ticks >> 63 || isReserved) {
       throw outOfRange();
     }
     return ticks;
