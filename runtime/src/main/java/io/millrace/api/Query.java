@@ -2,6 +2,7 @@ package io.millrace.api;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 
 /**
@@ -50,6 +51,18 @@ public interface Query extends AutoCloseable {
    * is valid only until the listener returns; {@link Row#copy()} keeps it.
    */
   Subscription subscribeToReusedRow(Consumer<? super Row> listener);
+
+  /**
+   * A stream's rows, for each subscriber from when it subscribes. Once one is 256 rows behind, the
+   * threads that send rows wait for it, outside the engine's lock. A subscriber is completed when
+   * the query finishes or is closed, and gets the fault if it fails.
+   *
+   * @throws IllegalStateException if the result is a changelog
+   */
+  <T> Flow.Publisher<T> publisher(Class<T> type);
+
+  /** As {@link #publisher}, with the rows that {@link #subscribeToChanges} gives. */
+  <T> Flow.Publisher<Change<T>> changePublisher(Class<T> type);
 
   /**
    * A relation's rows as of its last final instant, in the order of its {@code ORDER BY}.

@@ -2,6 +2,8 @@ package io.millrace.runtime.engine;
 
 import io.millrace.api.QueryFailedException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
   private static final int MAX_SUPPRESSED = 16;
 
+  /** Work that a thread does once it is out of the gate, before its call returns. */
+  interface Errand extends Runnable {
+    /** Follows the running of all the errands, so that none is held up by another's wait. */
+    void await() throws InterruptedException;
+  }
+
   private final @Nullable Thread owner;
   private final ReentrantLock lock = new ReentrantLock();
   private final ArrayDeque<Runnable> queued = new ArrayDeque<>();
+  private final List<Errand> errands = new ArrayList<>();
   private @Nullable RuntimeException raised;
   private boolean hasLeftovers;
   private boolean closed;
@@ -85,6 +94,11 @@ final class Gate {
     hasLeftovers = true;
   }
 
+  void deferOutside(Errand errand) {
+    errands.add(errand);
+    hasLeftovers = true;
+  }
+
   /** Throws the exception when the outermost call is done. */
   void raise(RuntimeException exception) {
     if (raised == null) {
@@ -125,8 +139,40 @@ final class Gate {
     RuntimeException thrown = raised;
     raised = null;
     hasLeftovers = false;
+    if (!errands.isEmpty()) {
+      thrown = runErrands(thrown);
+    }
     if (thrown != null) {
       throw thrown;
     }
+  }
+
+  /** Gives the first exception, with the others suppressed. */
+  private @Nullable RuntimeException runErrands(@Nullable RuntimeException earlier) {
+    List<Errand> due = List.copyOf(errands);
+    RuntimeException first = earlier;
+    errands.clear();
+    exit();
+    try {
+      for (Errand errand : due) {
+        try {
+          errand.run();
+        } catch (RuntimeException e) {
+          if (first == null) {
+            first = e;
+          } else {
+            first.addSuppressed(e);
+          }
+        }
+      }
+      for (Errand errand : due) {
+        errand.await();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      enter();
+    }
+    return first;
   }
 }

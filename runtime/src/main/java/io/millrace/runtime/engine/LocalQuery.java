@@ -12,6 +12,7 @@ import io.millrace.runtime.mapping.RecordWriter;
 import io.millrace.runtime.value.Ticks;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -44,22 +45,24 @@ final class LocalQuery implements Query {
 
   @Override
   public <T> Subscription subscribe(Class<T> type, Consumer<? super T> listener) {
-    if (isChangelog()) {
-      throw new IllegalStateException(
-          "query "
-              + name()
-              + " gives a changelog, whose rows can be retracted: call subscribeToChanges, or wrap"
-              + " the query in ISTREAM(...) or RSTREAM(...)");
-    }
-    Function<ResultRow, T> convert = converter(type);
+    Function<ResultRow, T> convert = streamConverter(type, "subscribeToChanges");
     return add(row -> listener.accept(convert.apply(row)));
   }
 
   @Override
+  public <T> Flow.Publisher<T> publisher(Class<T> type) {
+    return Outflow.publisher(() -> running, streamConverter(type, "changePublisher"), gate);
+  }
+
+  @Override
+  public <T> Flow.Publisher<Change<T>> changePublisher(Class<T> type) {
+    return Outflow.publisher(() -> running, changeConverter(type), gate);
+  }
+
+  @Override
   public <T> Subscription subscribeToChanges(Class<T> type, Consumer<? super Change<T>> listener) {
-    Function<ResultRow, T> convert = converter(type);
-    return add(
-        row -> listener.accept(new Change<>(row.time(), row.isRetraction(), convert.apply(row))));
+    Function<ResultRow, Change<T>> convert = changeConverter(type);
+    return add(row -> listener.accept(convert.apply(row)));
   }
 
   @Override
@@ -103,6 +106,21 @@ final class LocalQuery implements Query {
   @Override
   public <T> List<T> snapshot(Class<T> type) {
     return gate.call(running.results::present).stream().map(converter(type)).toList();
+  }
+
+  private <T> Function<ResultRow, T> streamConverter(Class<T> type, String callForChanges) {
+    if (isChangelog()) {
+      throw new IllegalStateException(
+          "query %s gives a changelog, whose rows can be retracted: call %s, or wrap the query in"
+                  .formatted(name(), callForChanges)
+              + " ISTREAM(...) or RSTREAM(...)");
+    }
+    return converter(type);
+  }
+
+  private <T> Function<ResultRow, Change<T>> changeConverter(Class<T> type) {
+    Function<ResultRow, T> convert = converter(type);
+    return row -> new Change<>(row.time(), row.isRetraction(), convert.apply(row));
   }
 
   private <T> Function<ResultRow, T> converter(Class<T> type) {

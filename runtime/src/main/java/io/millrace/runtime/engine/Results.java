@@ -23,6 +23,9 @@ final class Results implements Stage.Outlet {
   /** Takes a view that is valid only during the call. */
   interface Listener {
     void accept(ResultRow row);
+
+    /** Told, perhaps twice, that the query has finished or stopped. */
+    default void ended() {}
   }
 
   final Layout layout;
@@ -129,6 +132,7 @@ final class Results implements Stage.Outlet {
     if (lifespans != null) {
       lifespans.end();
     }
+    Stream.of(listeners).forEach(Listener::ended);
   }
 
   private RowBag requireContents() {
@@ -173,6 +177,7 @@ final class Results implements Stage.Outlet {
   }
 
   void close() {
+    Stream.of(listeners).forEach(Listener::ended);
     contents = null;
     lifespans = null;
     setListeners(Stream.empty());
