@@ -19,7 +19,7 @@ fail() {
 }
 
 is_current() {
-  [[ -e $launch/built ]] && [[ -z $(cd "$root" && find pom.xml grammar runtime compiler connectors testing server cli \
+  [[ -e $launch/built ]] && [[ -z $(cd "$root" && find pom.xml grammar runtime compiler connectors metrics testing server cli \
     -name target -prune -o \( -name pom.xml -o -path '*/src/main/*' \) -newer "$launch/built" -print) ]]
 }
 

@@ -29,6 +29,7 @@ public final class Server implements AutoCloseable {
   private final LocalEngine engine;
   private final Applications applications;
   private final Ingest ingest;
+  private final Metrics metrics;
   private final Javalin javalin;
 
   private Server(Settings settings) {
@@ -44,6 +45,7 @@ public final class Server implements AutoCloseable {
     Turnstile turnstile = new Turnstile();
     applications = new Applications(engine, sandbox, turnstile, log);
     ingest = new Ingest(engine, applications, turnstile, log);
+    metrics = new Metrics(engine);
     javalin = Javalin.create(this::configure);
   }
 
@@ -94,6 +96,9 @@ public final class Server implements AutoCloseable {
     new ApplicationRoutes(applications, bodies).addTo(config.routes);
     new StreamRoutes(applications, ingest, bodies).addTo(config.routes);
     new ResultRoutes(applications).addTo(config.routes);
+    new StatusRoutes(applications).addTo(config.routes);
+    metrics.addTo(config.routes);
+    Console.addTo(config);
   }
 
   private void authorise(Context call) {
@@ -137,6 +142,7 @@ public final class Server implements AutoCloseable {
   public void close() {
     applications.close();
     javalin.stop();
+    metrics.close();
     engine.close();
   }
 }

@@ -10,7 +10,6 @@ import io.javalin.http.Context;
 import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFormat;
-import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
@@ -18,42 +17,18 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that list streams, and send them rows and heartbeats. */
+/** The calls that send streams their rows and heartbeats. */
 record StreamRoutes(Applications applications, Ingest ingest, Bodies bodies) {
   private static final String HEARTBEAT = "{\"time\": \"2024-03-01T09:00:00Z\"}";
 
   record Beat(@Nullable String time) {}
 
-  record ColumnView(String name, String type, boolean nullable) {}
-
-  record StreamView(String name, String kind, List<ColumnView> columns) {
-    static StreamView of(StreamDefinition stream) {
-      return new StreamView(
-          stream.name(),
-          stream.kind().name().toLowerCase(Locale.ROOT),
-          stream.sentColumns().stream()
-              .map(each -> new ColumnView(each.name(), each.type().toString(), each.nullable()))
-              .toList());
-    }
-  }
-
   void addTo(RoutesConfig routes) {
-    routes.get("/streams", this::list);
     routes.post("/streams/{name}", call -> bodies.read(call, body -> send(call, body)));
     routes.post("/streams/{name}/heartbeat", call -> bodies.read(call, body -> beat(call, body)));
-  }
-
-  private void list(Context call) {
-    call.json(
-        applications.all().stream()
-            .flatMap(each -> each.unit().streams())
-            .map(StreamView::of)
-            .distinct()
-            .toList());
   }
 
   private void send(Context call, byte[] body) {

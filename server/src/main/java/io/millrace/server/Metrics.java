@@ -1,0 +1,51 @@
+package io.millrace.server;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.micrometer.core.instrument.Clock;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.jmx.JmxMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.millrace.api.Engine;
+import io.millrace.metrics.EngineMetrics;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** The engine's meters: for Prometheus as of each scrape, and for JMX every few seconds. */
+final class Metrics implements AutoCloseable {
+  private static final Duration PERIOD = Duration.ofSeconds(5);
+  private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
+
+  private final PrometheusMeterRegistry prometheus =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final JmxMeterRegistry jmx =
+      new JmxMeterRegistry(Map.of("jmx.domain", "io.millrace")::get, Clock.SYSTEM);
+  private final CompositeMeterRegistry both =
+      new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, jmx));
+  private final EngineMetrics meters;
+
+  Metrics(Engine engine) {
+    new JvmMemoryMetrics().bindTo(prometheus);
+    new ProcessorMetrics().bindTo(prometheus);
+    meters = new EngineMetrics(engine, both).refreshEvery(PERIOD);
+  }
+
+  void addTo(RoutesConfig routes) {
+    routes.get("/metrics", this::scrape);
+  }
+
+  private void scrape(Context call) {
+    meters.refresh();
+    call.contentType(TEXT_FORMAT).result(prometheus.scrape());
+  }
+
+  @Override
+  public void close() {
+    meters.close();
+    both.close();
+  }
+}

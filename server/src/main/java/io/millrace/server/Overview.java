@@ -1,0 +1,92 @@
+package io.millrace.server;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.millrace.api.Endpoint;
+import io.millrace.api.EngineStatus;
+import io.millrace.api.QueryStatus;
+import io.millrace.api.StreamStatus;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * The streams and queries of some applications. Each application has its own derived streams, so
+ * those, and the queries that feed them, are called {@code application.name}.
+ */
+final class Overview {
+  private final Map<String, StreamView> streams = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final List<QueryView> queries = new ArrayList<>();
+
+  Overview(List<Application> applications) {
+    for (Application application : applications) {
+      application
+          .deployment()
+          .ifPresentOrElse(
+              deployment -> add(application, deployment.status()), () -> addStopped(application));
+    }
+  }
+
+  private void add(Application application, EngineStatus status) {
+    Set<String> derived =
+        status.streams().stream()
+            .filter(stream -> stream.kind() == StreamStatus.Kind.DERIVED)
+            .map(StreamStatus::name)
+            .collect(toSet());
+    UnaryOperator<String> names =
+        name -> derived.contains(name) ? application.name() + "." + name : name;
+    for (StreamStatus stream : status.streams()) {
+      String name = names.apply(stream.name());
+      streams.put(name, StreamView.of(name, stream));
+    }
+    Map<String, Endpoint> sinks = new HashMap<>();
+    application.program().queries().stream()
+        .filter(query -> query.into() != null)
+        .forEach(query -> sinks.put(query.name(), query.into()));
+    for (QueryStatus query : status.queries()) {
+      Endpoint into = query.feeds() == null ? sinks.get(query.name()) : null;
+      queries.add(QueryView.of(application.name(), query, into, names));
+    }
+  }
+
+  private void addStopped(Application application) {
+    application
+        .unit()
+        .streams()
+        .forEach(stream -> streams.putIfAbsent(stream.name(), StreamView.stopped(stream)));
+    application
+        .program()
+        .queries()
+        .forEach(query -> queries.add(QueryView.stopped(application.name(), query)));
+  }
+
+  List<StreamView> streams() {
+    return List.copyOf(streams.values());
+  }
+
+  List<QueryView> queries() {
+    return queries;
+  }
+
+  /** Throws what becomes a 404. */
+  StreamView stream(String name) {
+    StreamView found = streams.get(name);
+    if (found == null) {
+      throw Applications.unknown("stream", name, streams.keySet().stream());
+    }
+    return found;
+  }
+
+  /** Throws what becomes a 404. */
+  QueryView query(String name) {
+    return queries.stream()
+        .filter(query -> query.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElseThrow(
+            () -> Applications.unknown("query", name, queries.stream().map(QueryView::name)));
+  }
+}

@@ -1,0 +1,73 @@
+package io.millrace.server;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.millrace.api.RecentRejection;
+import io.millrace.api.Rejection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that show what streams and queries are doing, and what they have rejected. */
+record StatusRoutes(Applications applications) {
+  record Status(List<StreamView> streams, List<QueryView> queries) {}
+
+  record RejectionView(
+      long number,
+      String time,
+      String source,
+      long position,
+      @Nullable String query,
+      String reason,
+      String detail,
+      String raw) {
+    static RejectionView of(RecentRejection recent) {
+      Rejection row = recent.rejection();
+      return new RejectionView(
+          recent.number(),
+          recent.time().toString(),
+          row.source(),
+          row.position(),
+          row.query(),
+          StreamView.word(row.reason()),
+          row.detail(),
+          row.raw());
+    }
+  }
+
+  void addTo(RoutesConfig routes) {
+    routes.get("/status", this::status);
+    routes.get("/streams", call -> call.json(overview().streams()));
+    routes.get("/streams/{name}", call -> call.json(overview().stream(call.pathParam("name"))));
+    routes.get("/queries", call -> call.json(overview().queries()));
+    routes.get("/queries/{name}", this::query);
+    routes.get("/rejections", this::rejections);
+  }
+
+  private Overview overview() {
+    return new Overview(applications.all());
+  }
+
+  private void status(Context call) {
+    Overview overview = overview();
+    call.json(new Status(overview.streams(), overview.queries()));
+  }
+
+  private void query(Context call) {
+    QueryView query = overview().query(call.pathParam("name"));
+    call.json(Json.MAPPER.<ObjectNode>valueToTree(query).putPOJO("plan", query.plan()));
+  }
+
+  private void rejections(Context call) {
+    call.json(
+        applications.engine().recentRejections().stream()
+            .map(RejectionView::of)
+            .filter(row -> matches(call.queryParam("source"), row.source()))
+            .filter(row -> matches(call.queryParam("query"), row.query()))
+            .toList());
+  }
+
+  private static boolean matches(@Nullable String wanted, @Nullable String name) {
+    return wanted == null || wanted.equalsIgnoreCase(name);
+  }
+}

@@ -1,0 +1,91 @@
+package io.millrace.server;
+
+import io.millrace.api.Account;
+import io.millrace.api.Column;
+import io.millrace.api.StreamStatus;
+import io.millrace.runtime.program.StreamDefinition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link StreamStatus} as the API gives it. */
+record StreamView(
+    String name,
+    String kind,
+    String state,
+    List<ColumnView> columns,
+    @Nullable String timeColumn,
+    long rowsIn,
+    long rowsOut,
+    long rejected,
+    Reasons rejectedBy,
+    long dropped,
+    long adjusted,
+    long stateBytes,
+    @Nullable String watermark,
+    @Nullable Double watermarkLagSeconds,
+    @Nullable Double latencySeconds,
+    @Nullable String slowestProducer) {
+
+  record Reasons(long malformed, long late, long ahead) {}
+
+  record ColumnView(String name, String type, boolean nullable) {
+    static List<ColumnView> of(List<Column> columns) {
+      return columns.stream()
+          .map(each -> new ColumnView(each.name(), each.type().toString(), each.nullable()))
+          .toList();
+    }
+  }
+
+  static StreamView of(String name, StreamStatus stream) {
+    Account.StreamCounts counts = stream.counts();
+    return new StreamView(
+        name,
+        word(stream.kind()),
+        stream.hasEnded() ? "finished" : stream.isIdle() ? "idle" : "running",
+        ColumnView.of(stream.columns()),
+        stream.timeColumn(),
+        counts.read(),
+        counts.used(),
+        counts.rejected(),
+        new Reasons(counts.malformed(), counts.late(), counts.ahead()),
+        counts.dropped(),
+        counts.adjusted(),
+        stream.stateBytes(),
+        Objects.toString(stream.watermark(), null),
+        seconds(stream.watermarkLag()),
+        seconds(stream.latency()),
+        stream.slowestProducer());
+  }
+
+  /** For a stream that only stopped applications have. */
+  static StreamView stopped(StreamDefinition stream) {
+    return new StreamView(
+        stream.name(),
+        word(stream.kind()),
+        "stopped",
+        ColumnView.of(stream.sentColumns()),
+        null,
+        0,
+        0,
+        0,
+        new Reasons(0, 0, 0),
+        0,
+        0,
+        0,
+        null,
+        null,
+        null,
+        null);
+  }
+
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  static @Nullable Double seconds(@Nullable Duration duration) {
+    return duration == null ? null : duration.toNanos() / 1e9;
+  }
+}

@@ -1,0 +1,135 @@
+// Cytoscape lays a graph out, draws its edges, and pans and zooms. The nodes are links on top of its
+// canvas, so that the keyboard and screen readers reach them.
+
+import cytoscape from "../webjars/cytoscape/dist/cytoscape.esm.min.mjs";
+import { colour, html, nothing, render } from "./parts.js";
+
+const NODE = { width: 236, height: 60 };
+const PITCH = { x: 360, y: 80 };
+const PADDING = 32;
+
+const box = (className) => Object.assign(document.createElement("div"), { className });
+
+const style = () => [
+  { selector: "core", style: { "active-bg-opacity": 0 } },
+  { selector: "node", style: { ...NODE, shape: "rectangle", "background-opacity": 0, events: "no" } },
+  {
+    selector: "edge",
+    style: {
+      events: "no",
+      width: 1.5,
+      "curve-style": "round-taxi",
+      "taxi-direction": "rightward",
+      "taxi-turn": "data(turn)",
+      "taxi-radius": 14,
+      "edge-distances": "intersection",
+      "line-color": colour("edge"),
+      "target-arrow-color": colour("edge"),
+      "target-arrow-shape": "triangle",
+      "arrow-scale": 0.9,
+    },
+  },
+  {
+    selector: "edge[rate > 0]",
+    style: {
+      width: (edge) => Math.min(4, 1.5 + Math.log10(1 + edge.data("rate")) / 2),
+      "line-color": colour("accent"),
+      "target-arrow-color": colour("accent"),
+      "z-index": 1,
+    },
+  },
+];
+
+export class Graph {
+  #canvas = box("canvas");
+  #cards = box("nodes");
+  #resizes = new ResizeObserver(() => this.fit());
+  #cy = cytoscape({ container: this.#canvas, style: style(), minZoom: 0.15, maxZoom: 2, boxSelectionEnabled: false });
+  #shape;
+
+  constructor() {
+    this.#canvas.append(this.#cards);
+    this.#resizes.observe(this.#canvas);
+    this.#cy.on("viewport", () => {
+      const { x, y } = this.#cy.pan();
+      this.#cards.style.transform = `translate(${x}px, ${y}px) scale(${this.#cy.zoom()})`;
+    });
+  }
+
+  /** A node is { id, look, address, content }, and an edge { source, target, rate }. */
+  show({ nodes, edges }) {
+    const shape = JSON.stringify([nodes.map(({ id }) => id), edges.map(({ source, target }) => [source, target])]);
+    if (shape !== this.#shape) {
+      this.#shape = shape;
+      this.#layOut(nodes, edges);
+    }
+    this.#cy.batch(() => edges.forEach(({ rate }, i) => this.#cy.$id(`edge ${i}`).data("rate", rate ?? 0)));
+    render(nodes.map((node) => this.#card(node)), this.#cards);
+    return this.#canvas;
+  }
+
+  #card({ id, look, address, content }) {
+    const { x, y } = this.#cy.$id(id).position();
+    const place = `left: ${x}px; top: ${y}px; width: ${NODE.width}px; height: ${NODE.height}px`;
+    return html`<a class="node ${look}" href=${address ?? nothing} draggable="false" .style=${place}>${content}</a>`;
+  }
+
+  #layOut(nodes, edges) {
+    const cy = this.#cy;
+    cy.elements().remove();
+    cy.add([
+      ...nodes.map(({ id }) => ({ data: { id } })),
+      ...edges.map(({ source, target }, i) => ({ data: { id: `edge ${i}`, source, target, turn: 60 } })),
+    ]);
+    arrange(cy);
+    this.fit();
+  }
+
+  /** Never so small that the names cannot be read: a large graph is shown from its top. */
+  fit() {
+    const cy = this.#cy.resize().fit(PADDING);
+    const fitted = cy.zoom();
+    cy.zoom(Math.max(0.6, Math.min(1.1, fitted))).center();
+    if (fitted < 0.6) cy.pan("y", PADDING - cy.elements().boundingBox().y1 * cy.zoom());
+  }
+
+  zoom(factor) {
+    const cy = this.#cy;
+    cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  }
+
+  close() {
+    this.#resizes.disconnect();
+    this.#cy.destroy();
+  }
+}
+
+/**
+ * Puts each node a column to the right of all that feed it, and level with them as far as there is
+ * room. Parts of the network that have nothing in common go one below the other.
+ */
+function arrange(cy) {
+  const mean = (nodes) => nodes.reduce((total, node) => total + node.position("y"), 0) / nodes.length;
+  let top = 0;
+  for (const part of cy.elements().components()) {
+    const columns = [];
+    for (let left = part.nodes(); left.nonempty(); left = left.difference(columns.at(-1))) {
+      columns.push(left.filter((node) => node.incomers("node").intersection(left).empty()));
+    }
+    const stack = (column, wanted) => {
+      let free = top;
+      const places = column.map((node) => ({ node, y: wanted(node) })).sort((a, b) => a.y - b.y);
+      for (const { node, y } of places) {
+        node.position({ x: columns.indexOf(column) * PITCH.x, y: Math.max(free, y) });
+        free = node.position("y") + PITCH.y;
+      }
+    };
+    columns.forEach((column, i) => stack(column, (node) => (i === 0 ? top : i === 1 ? top + mean(node.incomers("node")) / 1e6 : mean(node.incomers("node")))));
+    stack(columns[0], (node) => (node.outdegree() > 0 ? mean(node.outgoers("node")) : top));
+    for (const column of columns) {
+      const gap = PITCH.x - NODE.width;
+      column.forEach((node, i) => void node.outgoers("edge").data("turn", (gap * (i + 1)) / (column.length + 1.3)));
+    }
+    top = Math.max(...part.nodes().map((node) => node.position("y"))) + PITCH.y * 1.25;
+  }
+}

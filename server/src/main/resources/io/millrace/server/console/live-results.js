@@ -1,0 +1,156 @@
+// A query's results as they come, in a chart and a table.
+
+import { listen, path } from "./api.js";
+import { Chart, LINE_COLOURS } from "./chart.js";
+import { count, plural, time } from "./format.js";
+import { card, empty, html, nothing, notice } from "./parts.js";
+import { numberOf, ResultRows, textOf } from "./result-rows.js";
+
+const MAX_SHOWN = 100;
+const MAX_CELL_CHARS = 500;
+const REDRAW_MILLIS = 250;
+
+const isNumeric = ({ type }) => /^(INT|BIGINT|DECIMAL|FLOAT|DOUBLE)\b/.test(type);
+
+function cell(column, value) {
+  const look = isNumeric(column) ? "number" : "text";
+  if (value == null) return html`<td class="${look} null">NULL</td>`;
+  const text = textOf(value);
+  return html`<td class=${look}>${text.length > MAX_CELL_CHARS ? `${text.slice(0, MAX_CELL_CHARS)}…` : text}</td>`;
+}
+
+export class LiveResults {
+  #redraw;
+  #chart = new Chart(250);
+  #query;
+  #rows;
+  #connection;
+  /** Why the results stopped coming, if the user did not ask for that. */
+  #ending;
+  #isPaused = false;
+  #pendingRedraw;
+  #plotted;
+  #order;
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  /** Listens to the query, again if it has been restarted or has other columns now. */
+  follow(query) {
+    const identity = (each) => JSON.stringify([each?.columns, each?.changelog, each?.state]);
+    if (identity(query) === identity(this.#query) || query.feeds) return;
+    this.#query = query;
+    this.#rows = new ResultRows(query);
+    this.#plotted = { column: query.columns.findIndex(isNumeric), by: query.columns.findIndex(({ type }) => type.startsWith("VARCHAR")) };
+    this.#order = query.changelog ? { column: 0, sign: 1 } : undefined;
+    this.#connection?.abort();
+    if (query.state === "running") this.#connect();
+  }
+
+  /** A changelog starts again with the present rows. */
+  async #connect() {
+    const { signal } = (this.#connection = new AbortController());
+    if (this.#query.changelog) this.#rows = new ResultRows(this.#query);
+    this.#ending = undefined;
+    this.#isPaused = false;
+    let ending = "the server closed the connection";
+    try {
+      await listen(path`queries/${this.#query.name}/results`, signal, (event, data) => {
+        if (event === "message") this.#rows.add(data);
+        else ending = JSON.parse(data).reason;
+        this.#redrawSoon();
+      });
+    } catch (error) {
+      ending = error.message;
+    }
+    if (!signal.aborted) {
+      this.#ending = `The results stopped: ${ending}`;
+      this.#isPaused = true;
+      this.#redrawSoon();
+    }
+  }
+
+  #redrawSoon() {
+    this.#pendingRedraw ??= setTimeout(() => {
+      this.#pendingRedraw = undefined;
+      this.#redraw();
+    }, REDRAW_MILLIS);
+  }
+
+  #toggle() {
+    this.#connection.abort();
+    if (this.#isPaused) this.#connect();
+    else this.#isPaused = true;
+    this.#redraw();
+  }
+
+  #sorted(rows) {
+    if (!this.#order) return rows;
+    const { column, sign } = this.#order;
+    const compare = isNumeric(this.#query.columns[column])
+      ? (a, b) => (a == null) - (b == null) || numberOf(a) - numberOf(b)
+      : (a, b) => textOf(a).localeCompare(textOf(b));
+    return rows.sort((a, b) => sign * compare(a.values[column], b.values[column]));
+  }
+
+  #heading(column, i) {
+    const sign = this.#order?.column === i ? this.#order.sign : 0;
+    const sort = () => {
+      this.#order = sign < 0 && !this.#query.changelog ? undefined : { column: i, sign: -sign || 1 };
+      this.#redraw();
+    };
+    return html`<th class=${isNumeric(column) ? "number" : ""} aria-sort=${sign ? (sign > 0 ? "ascending" : "descending") : nothing}>
+      <button class="plain" title=${column.type} @click=${sort}>${column.name}</button>
+    </th>`;
+  }
+
+  #table(rows) {
+    const { columns, changelog } = this.#query;
+    const line = ({ time: when, values }) =>
+      html`<tr><td class="time muted" title=${when}>${when && time(when)}</td>${values.map((value, i) => cell(columns[i], value))}</tr>`;
+    return html`<div class="scrolls"><table>
+      <thead><tr><th>${changelog ? "Since" : "UTC"}</th>${columns.map((column, i) => this.#heading(column, i))}</tr></thead>
+      <tbody>${this.#sorted(rows).slice(0, MAX_SHOWN).map(line)}</tbody>
+    </table></div>`;
+  }
+
+  #choice(label, part, options) {
+    const choose = (event) => {
+      this.#plotted[part] = Number(event.target.value);
+      this.#redraw();
+    };
+    return html`<label class="muted">${label} <select @change=${choose}>
+      ${options.map(([i, name]) => html`<option value=${i} .selected=${i === this.#plotted[part]}>${name}</option>`)}
+    </select></label>`;
+  }
+
+  #tools(rows) {
+    const { columns, changelog, state } = this.#query;
+    const named = (wanted) => columns.flatMap((column, i) => (wanted(column) ? [[i, column.name]] : []));
+    const total = this.#rows.isPartial ? `more than ${count(rows.length)} rows` : plural(rows.length, "row");
+    return html`
+      <span class="muted" ?hidden=${!changelog}>${rows.length > MAX_SHOWN ? `${MAX_SHOWN} of ` : ""}${total} now</span>
+      ${this.#plotted.column < 0
+        ? nothing
+        : [this.#choice("Chart", "column", named(isNumeric)), this.#choice("by", "by", [[-1, "nothing"], ...named(() => true)])]}
+      <button ?disabled=${state !== "running"} @click=${() => this.#toggle()}>${this.#isPaused ? "Resume" : "Pause"}</button>`;
+  }
+
+  view() {
+    if (!this.#query) return nothing;
+    const rows = this.#rows.shown;
+    const { column, by } = this.#plotted;
+    const chart = () => (column < 0 ? nothing : this.#chart.show(this.#rows.lines(column, by, LINE_COLOURS.length)));
+    const body =
+      this.#rows.recent.length === 0
+        ? empty(this.#query.state === "running" ? "Results appear here as the query gives them." : "The query is not running.")
+        : html`<div class="results">${chart()}${this.#table(rows)}</div>`;
+    return card("Live results", html`${notice(this.#ending, "warning")}${body}`, this.#tools(rows));
+  }
+
+  close() {
+    this.#connection?.abort();
+    this.#chart.close();
+  }
+}
