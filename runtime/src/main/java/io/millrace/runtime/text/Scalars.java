@@ -163,10 +163,7 @@ public final class Scalars {
     }
   }
 
-  /**
-   * The value of a few digits around a point, or else NaN. Both operands of the division are exact,
-   * so its one rounding gives the nearest double.
-   */
+  /** The value of a few digits around a point, or else NaN. */
   private static double plainDouble(CharSequence text) {
     int start = signLength(text);
     int end = text.length();
@@ -185,11 +182,24 @@ public final class Scalars {
         return Double.NaN;
       }
     }
-    if (end == start || digits > 1L << 53) {
+    if (end == start || !isExact(digits)) {
       return Double.NaN;
     }
-    double value = point < 0 ? (double) digits : digits / POWERS[end - point - 1];
+    double value = scaled(digits, point < 0 ? 0 : end - point - 1);
     return start == 0 ? value : -value;
+  }
+
+  /** Whether a double holds this number, which is not negative. */
+  public static boolean isExact(long digits) {
+    return digits <= 1L << 53;
+  }
+
+  /**
+   * The double nearest to exact digits of which so many, up to 18, follow the point. Both operands
+   * of the division are exact, so it rounds once.
+   */
+  public static double scaled(long digits, int decimals) {
+    return digits / POWERS[decimals];
   }
 
   private static int signLength(CharSequence text) {

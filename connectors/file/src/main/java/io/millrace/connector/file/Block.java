@@ -8,6 +8,7 @@ import java.util.List;
 final class Block {
   private final Cells cells;
   private final Recording values = new Recording();
+  private final SimpleValues simple;
 
   /** For each plain line: where it starts and ends in the buffer, and where its values end. */
   private final IntList starts = new IntList();
@@ -20,6 +21,7 @@ final class Block {
 
   Block(Cells cells) {
     this.cells = cells;
+    simple = new SimpleValues(cells, values);
   }
 
   /** The range of the buffer ends with a {@code \n}. */
@@ -36,7 +38,8 @@ final class Block {
     starts.clear();
     ends.clear();
     valueEnds.clear();
-    values.truncate(0);
+
+    simple.forget();
     next = 0;
     for (int at = from; at < to; at++) {
       at = readLine(chars, at, scanners);
@@ -50,17 +53,16 @@ final class Block {
   private int readLine(char[] chars, int start, List<LineScanner> scanners) {
     for (int i = 0; i < scanners.size(); i++) {
       cells.clear();
-      int end = scanners.get(i).scan(chars, start, cells);
-      if (end != LineScanner.NOT_PLAIN && chars[chars[end] == '\r' ? end + 1 : end] == '\n') {
-        if (cells.copyTo(values) != null) {
-          values.truncate(valuesBefore(starts.size()));
-          break;
-        }
+      int end = scanners.get(i).scan(chars, start, simple, cells);
+      if (end != LineScanner.NOT_PLAIN
+          && chars[chars[end] == '\r' ? end + 1 : end] == '\n'
+          && cells.copyTo(values) == null) {
         starts.add(start);
         ends.add(end);
         valueEnds.add(values.size());
         return end;
       }
+      values.truncate(valuesBefore(starts.size()));
     }
     return start;
   }

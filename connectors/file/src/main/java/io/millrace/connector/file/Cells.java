@@ -34,7 +34,7 @@ final class Cells {
   private final TimestampFormat[] times;
   private final NumberStyle numbers;
   private final String[] nulls;
-  private final ShortTexts shortTexts;
+  final ShortTexts shortTexts;
   private final Converter[] converters;
 
   /** A cell is its span, or else its text. Storing a span as a text would cost a write barrier. */
@@ -43,6 +43,7 @@ final class Cells {
   private final Span[] spans;
   private final @Nullable String[] texts;
   private final boolean[] isJsonNumber;
+  private boolean isBlank = true;
 
   Cells(List<Field> fields, NumberStyle numbers, Set<String> nulls) {
     this(
@@ -90,9 +91,24 @@ final class Cells {
     return fields;
   }
 
+  TimestampFormat timeFormat(int column) {
+    return times[column];
+  }
+
+  boolean hasPlainNumbers() {
+    return numbers.isPlain();
+  }
+
+  boolean hasNullMarkers() {
+    return nulls.length > 0;
+  }
+
   void clear() {
-    Arrays.fill(isSpan, false);
-    Arrays.fill(texts, null);
+    if (!isBlank) {
+      Arrays.fill(isSpan, false);
+      Arrays.fill(texts, null);
+      isBlank = true;
+    }
   }
 
   /** A writer that puts quotes around everything has no other way to write NULL. */
@@ -103,6 +119,7 @@ final class Cells {
   /** A JSON number has its own syntax, whatever the file's style of numbers. */
   void set(int column, @Nullable String text, boolean isJsonNumber) {
     texts[column] = text;
+    isBlank = false;
     this.isJsonNumber[column] = isJsonNumber;
   }
 
@@ -111,6 +128,7 @@ final class Cells {
     for (int column : columns) {
       spans[column].moveTo(chars, from, to);
       isSpan[column] = true;
+      isBlank = false;
       this.isJsonNumber[column] = isJsonNumber;
     }
   }
@@ -121,7 +139,7 @@ final class Cells {
 
   /** Sets the row's columns. Gives the first fault, or null if there is none. */
   @Nullable String copyTo(RowBuilder row) {
-    for (int column = 0; column < texts.length; column++) {
+    for (int column = 0; column < texts.length && !isBlank; column++) {
       CharSequence text = text(column);
       if (text == null || isNull(column, text)) {
         continue;
@@ -146,12 +164,16 @@ final class Cells {
   }
 
   private boolean isNull(int column, CharSequence text) {
+    return isNullMarker(text) || (text.length() == 0 && types[column].kind() != Type.Kind.VARCHAR);
+  }
+
+  boolean isNullMarker(CharSequence text) {
     for (String marker : nulls) {
       if (marker.contentEquals(text)) {
         return true;
       }
     }
-    return text.length() == 0 && types[column].kind() != Type.Kind.VARCHAR;
+    return false;
   }
 
   private Converter converter(int column) {

@@ -19,10 +19,12 @@ public final class JsonFormat implements Format {
   @Override
   public Parser parser(List<Field> fields) {
     Cells cells = new Cells(fields, new NumberStyle('.', NumberStyle.NO_GROUPING), Set.of());
-    return new ObjectParser(cells, new JsonObjects(cells));
+    Recording values = new Recording();
+    return new ObjectParser(cells, new JsonObjects(cells), new SimpleValues(cells, values), values);
   }
 
-  private record ObjectParser(Cells cells, JsonObjects objects) implements Parser {
+  private record ObjectParser(
+      Cells cells, JsonObjects objects, SimpleValues simple, Recording values) implements Parser {
     @Override
     public @Nullable String parse(String text, RowBuilder row) {
       int length = text.length();
@@ -34,7 +36,9 @@ public final class JsonFormat implements Format {
       line[length] = '\n';
       for (LineScanner shape : objects.shapes()) {
         cells.clear();
-        if (shape.scan(line, 0, cells) == length) {
+        simple.forget();
+        if (shape.scan(line, 0, simple, cells) == length) {
+          values.replay(0, values.size(), row);
           return cells.copyTo(row);
         }
       }

@@ -73,22 +73,37 @@ final class JsonShape implements LineScanner {
   }
 
   @Override
-  public int scan(char[] chars, int from, Cells cells) {
+  public int scan(char[] chars, int from, SimpleValues simple, Cells cells) {
     int at = after(around[0], chars, from);
     for (int place = 0; place < columnsByPlace.length && at != NOT_PLAIN; place++) {
-      int end = endOfScalar(chars, at);
-      if (end == NOT_PLAIN) {
-        return NOT_PLAIN;
-      }
-      char first = chars[at];
-      if (first != 'n') {
-        int quotes = first == '"' ? 1 : 0;
-        boolean isNumber = first == '-' || isDigit(first);
-        cells.set(columnsByPlace[place], chars, at + quotes, end - quotes, isNumber);
-      }
-      at = after(around[place + 1], chars, end);
+      int[] columns = columnsByPlace[place];
+      int end = columns.length == 1 ? readSimple(columns[0], chars, at, simple) : NOT_PLAIN;
+      end = end != NOT_PLAIN ? end : set(columns, chars, at, cells);
+      at = end == NOT_PLAIN ? NOT_PLAIN : after(around[place + 1], chars, end);
     }
     return at;
+  }
+
+  private static int readSimple(int column, char[] chars, int from, SimpleValues simple) {
+    if (chars[from] != '"') {
+      return simple.readNumber(column, chars, from);
+    }
+    int end = simple.read(column, chars, from + 1, '"', '"');
+    if (end != NOT_PLAIN && chars[end] != '"') {
+      simple.undo();
+      return NOT_PLAIN;
+    }
+    return end == NOT_PLAIN ? NOT_PLAIN : end + 1;
+  }
+
+  private static int set(int[] columns, char[] chars, int from, Cells cells) {
+    int end = endOfScalar(chars, from);
+    char first = chars[from];
+    if (end != NOT_PLAIN && first != 'n') {
+      int quotes = first == '"' ? 1 : 0;
+      cells.set(columns, chars, from + quotes, end - quotes, first == '-' || isDigit(first));
+    }
+    return end;
   }
 
   private static int after(char[] expected, char[] chars, int from) {

@@ -8,8 +8,9 @@ interface LineScanner {
   int NOT_PLAIN = -1;
 
   /**
-   * Sets the cells, and gives the offset after the record or {@link #NOT_PLAIN}. There is a {@code
-   * \n} at or after {@code from}, and it looks no further than that.
+   * Reads the simple values and sets the cells of the others. Gives the offset after the record or
+   * {@link #NOT_PLAIN}. There is a {@code \n} at or after {@code from}, and it looks no further
+   * than that.
    */
-  int scan(char[] chars, int from, Cells cells);
+  int scan(char[] chars, int from, SimpleValues simple, Cells cells);
 }

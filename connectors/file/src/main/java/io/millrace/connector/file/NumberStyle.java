@@ -61,6 +61,10 @@ final class NumberStyle {
     return isPlain && text.charAt(0) != TYPOGRAPHIC_MINUS.charAt(0);
   }
 
+  boolean isPlain() {
+    return isPlain;
+  }
+
   /** The number with a point and without groups. Marks in the wrong places are not removed. */
   String plain(String text) {
     String signed = text.startsWith(TYPOGRAPHIC_MINUS) ? "-" + text.substring(1) : text;

@@ -16,12 +16,17 @@ final class ShortTexts {
   private final @Nullable String[] texts = new String[1 << BITS];
 
   String of(CharSequence text) {
+    int hash = 0;
+    for (int i = 0; i < Math.min(text.length(), MAX_LENGTH); i++) {
+      hash = 31 * hash + text.charAt(i);
+    }
+    return of(text, hash);
+  }
+
+  /** Takes the hash that the text has as a String. */
+  String of(CharSequence text, int hash) {
     if (text.length() > MAX_LENGTH) {
       return text.toString();
-    }
-    int hash = 0;
-    for (int i = 0; i < text.length(); i++) {
-      hash = 31 * hash + text.charAt(i);
     }
     int first = (hash * 0x9E3779B9) >>> (Integer.SIZE - BITS);
     int slot = hashes[first] == hash ? first : first ^ 1;

@@ -52,6 +52,12 @@ class PlainLinesTest {
           "NaN",
           "\u22125",
           "2147483648",
+          "-2147483648",
+          "9007199254740993",
+          "12345678901234567890",
+          "1.2.3",
+          "-",
+          "\"2024-03-01 09:00:01.5\"",
           "0.30000000000000004",
           "[1,2]",
           "{\"s\":1}",
@@ -67,7 +73,9 @@ class PlainLinesTest {
   @ValueSource(ints = {1, 2})
   void csvIsReadAlikeBothWays(int seed) throws IOException {
     List<String> shapes = List.of("%s,%s,%s,%s,%s,", "%s,%s,%s,%s,%s", "%s, %s, %s,%s,%s,x");
-    assertReadAlike("a.csv", "t,s,d,n,b,more\n" + messy(seed, shapes));
+    String text = "t,s,d,n,b,more\n" + messy(seed, shapes);
+    assertReadAlike("quoted.csv", text);
+    assertReadAlike("bare.csv", text.replaceAll("\"((?:2024-03|s\\d)[^\"\\n]*)\"", "$1"));
   }
 
   @ParameterizedTest
@@ -87,7 +95,11 @@ class PlainLinesTest {
     for (int i = 0; i < LINES; i++) {
       Object[] values =
           Stream.of(
-                  "\"2024-03-01 09:00:0" + i % 10 + "\"", "\"s" + i % 50 + "\"", i / 8.0, -i, i % 2)
+                  "\"2024-03-01 09:00:0" + i / 3 % 10 + "\"",
+                  "\"s" + i % 50 + "\"",
+                  i / 8.0,
+                  -i,
+                  i % 2)
               .map(
                   v ->
                       random.nextInt(20) > 0
