@@ -23,6 +23,8 @@
     <module>connectors/file</module>
     <module>connectors/http</module>
     <module>connectors/mail</module>
+    <module>connectors/kafka</module>
+    <module>connectors/jdbc</module>
     <module>metrics</module>
     <module>testing</module>
     <module>server</module>

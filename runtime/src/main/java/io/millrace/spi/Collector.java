@@ -1,5 +1,7 @@
 package io.millrace.spi;
 
+import java.util.Set;
+
 /** Takes a source's rows, one at a time: set the columns, then accept or reject the row. */
 public interface Collector extends RowBuilder {
   /**
@@ -31,4 +33,20 @@ public interface Collector extends RowBuilder {
    * written out, and {@code IDLE AFTER} applies until the next row.
    */
   void idle();
+
+  /**
+   * Says that, as of now, these parts have no rows that are yet to be handed over. Once a source
+   * has called this, {@code IDLE AFTER} applies only at such calls and to such parts, and no longer
+   * at {@link #idle}. So one part can be idle while another has a backlog.
+   */
+  default void caughtUp(Set<String> parts) {}
+
+  /**
+   * The event time of the last row that was accepted, in nanoseconds, or the least long if order
+   * does not matter. Rows wait in memory for the slowest part, so a source should read that one
+   * first.
+   */
+  default long lastTime() {
+    return Long.MIN_VALUE;
+  }
 }

@@ -35,6 +35,11 @@ public interface Sink extends Closeable {
     return new byte[0];
   }
 
+  /** Whether it holds so much for the next checkpoint that this should come early. */
+  default boolean wantsCheckpoint() {
+    return false;
+  }
+
   /** Says that the checkpoint that was last prepared is safely stored. */
   default void confirm() throws IOException {}
 

@@ -8,7 +8,6 @@ import io.millrace.spi.Format;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 
 /** Reads the rows that Java sends as text in a format. */
 final class TextReader implements RowReader {
@@ -27,18 +26,8 @@ final class TextReader implements RowReader {
   private final RowFiller filler;
 
   TextReader(Channel channel, String format) {
-    parser = find(format).parser(fields(channel));
+    parser = Format.named(format).parser(fields(channel));
     filler = new RowFiller(channel);
-  }
-
-  private static Format find(String name) {
-    for (Format format : ServiceLoader.load(Format.class)) {
-      if (format.name().equals(name)) {
-        return format;
-      }
-    }
-    throw new IllegalStateException(
-        "reading " + name + " needs millrace-connector-file on the class path");
   }
 
   /** A time that Java sends as a count is one in text too. */

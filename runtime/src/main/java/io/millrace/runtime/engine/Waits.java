@@ -20,13 +20,13 @@ final class Waits {
     while (slowest.feeder != null && slowest.feeder.isShift()) {
       slowest = slowestInput(slowest.feeder.query);
     }
-    boolean isTimed = query.definition.needsOrder() && slowest.watermark() != DAWN;
+    boolean isTimed = query.definition.needsOrder() && slowest.hasEventTime();
     return new Wait(
         query.definition.name(),
         due == null && holdsRows ? "the instant " + Ticks.toInstant(newest) : due,
         slowest.definition.name(),
         isTimed ? slowest.timeline().slowestProducer() : null,
-        isTimed ? Ticks.toInstant(slowest.watermark()) : null);
+        isTimed && slowest.watermark() != DAWN ? Ticks.toInstant(slowest.watermark()) : null);
   }
 
   private static Channel slowestInput(RunningQuery query) {
