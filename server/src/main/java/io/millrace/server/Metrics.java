@@ -1,5 +1,7 @@
 package io.millrace.server;
 
+import io.micrometer.jmx.JmxConfig;
+import org.jspecify.annotations.Nullable;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Clock;
@@ -20,10 +22,16 @@ final class Metrics implements AutoCloseable {
   private static final Duration PERIOD = Duration.ofSeconds(5);
   private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
 
-  private final PrometheusMeterRegistry prometheus =
+  private static final class OwnDomain implements JmxConfig {
+@Override public String domain() { return "io.millrace"; }
+
+@Override public @Nullable String get(String key) { return null; }
+}
+
+private final PrometheusMeterRegistry prometheus =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final JmxMeterRegistry jmx =
-      new JmxMeterRegistry(Map.of("jmx.domain", "io.millrace")::get, Clock.SYSTEM);
+      new JmxMeterRegistry(new OwnDomain(), Clock.SYSTEM);
   private final CompositeMeterRegistry both =
       new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, jmx));
   private final EngineMetrics meters;

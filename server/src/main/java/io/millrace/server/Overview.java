@@ -6,6 +6,7 @@ import io.millrace.api.Endpoint;
 import io.millrace.api.EngineStatus;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.StreamStatus;
+import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,9 +21,15 @@ import java.util.function.UnaryOperator;
  */
 final class Overview {
   private final Map<String, StreamView> streams = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, StreamDefinition> declared =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<QueryView> queries = new ArrayList<>();
 
   Overview(List<Application> applications) {
+    applications.stream()
+        .flatMap(application -> application.unit().streams())
+        .forEach(
+            stream -> declared.merge(stream.name(), stream, (a, b) -> a.from() == null ? b : a));
     for (Application application : applications) {
       application
           .deployment()
@@ -41,7 +48,7 @@ final class Overview {
         name -> derived.contains(name) ? application.name() + "." + name : name;
     for (StreamStatus stream : status.streams()) {
       String name = names.apply(stream.name());
-      streams.put(name, StreamView.of(name, stream));
+      streams.put(name, StreamView.of(name, stream, declared.get(name)));
     }
     Map<String, Endpoint> sinks = new HashMap<>();
     application.program().queries().stream()

@@ -8,7 +8,6 @@ import io.millrace.api.OperatorStatus;
 import io.millrace.api.Program;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.Wait;
-import io.millrace.server.StreamView.ColumnView;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -24,7 +23,7 @@ record QueryView(
     List<ColumnView> columns,
     List<String> inputs,
     @Nullable String feeds,
-    @Nullable Sink into,
+    @Nullable EndpointView into,
     long rowsIn,
     long rowsOut,
     long rejected,
@@ -34,13 +33,6 @@ record QueryView(
     @Nullable Latency latencySeconds,
     @Nullable Waiting waitsFor,
     @JsonIgnore @Nullable OperatorStatus plan) {
-
-  /** The address has none of what may be secret. */
-  record Sink(String connector, String address) {
-    static @Nullable Sink of(@Nullable Endpoint into) {
-      return into == null ? null : new Sink(into.connector(), into.shownAddress());
-    }
-  }
 
   record Latency(@Nullable Double median, @Nullable Double max, int samples) {}
 
@@ -61,7 +53,7 @@ record QueryView(
         ColumnView.of(query.columns()),
         query.inputs().stream().map(names).toList(),
         feeds,
-        Sink.of(into),
+        EndpointView.of(into),
         query.rowsIn(),
         query.rowsOut(),
         query.rejected(),
@@ -85,7 +77,7 @@ record QueryView(
         ColumnView.of(query.columns()),
         query.streams(),
         null,
-        Sink.of(query.into()),
+        EndpointView.of(query.into()),
         0,
         0,
         0,

@@ -1,7 +1,6 @@
 package io.millrace.server;
 
 import io.millrace.api.Account;
-import io.millrace.api.Column;
 import io.millrace.api.StreamStatus;
 import io.millrace.runtime.program.StreamDefinition;
 import java.time.Duration;
@@ -15,6 +14,7 @@ record StreamView(
     String name,
     String kind,
     String state,
+    @Nullable EndpointView from,
     List<ColumnView> columns,
     @Nullable String timeColumn,
     long rowsIn,
@@ -31,21 +31,15 @@ record StreamView(
 
   record Reasons(long malformed, long late, long ahead) {}
 
-  record ColumnView(String name, String type, boolean nullable) {
-    static List<ColumnView> of(List<Column> columns) {
-      return columns.stream()
-          .map(each -> new ColumnView(each.name(), each.type().toString(), each.nullable()))
-          .toList();
-    }
-  }
-
-  static StreamView of(String name, StreamStatus stream) {
+  /** Takes its declaration, unless it is derived. */
+  static StreamView of(String name, StreamStatus stream, @Nullable StreamDefinition declared) {
     Account.StreamCounts counts = stream.counts();
     return new StreamView(
         name,
         word(stream.kind()),
         stream.hasEnded() ? "finished" : stream.isIdle() ? "idle" : "running",
-        ColumnView.of(stream.columns()),
+        declared == null ? null : EndpointView.of(declared.from()),
+        declared == null ? ColumnView.of(stream.columns()) : ColumnView.of(declared),
         stream.timeColumn(),
         counts.read(),
         counts.used(),
@@ -66,7 +60,8 @@ record StreamView(
         stream.name(),
         word(stream.kind()),
         "stopped",
-        ColumnView.of(stream.sentColumns()),
+        EndpointView.of(stream.from()),
+        ColumnView.of(stream),
         null,
         0,
         0,

@@ -10,6 +10,7 @@ export const session = {
   signOut: () => sessionStorage.removeItem(TOKEN),
 };
 
+/** The status is 0 if no answer came. */
 export class Refusal extends Error {
   constructor(status, answer) {
     super(answer.error ?? `the server answered ${status}`);
@@ -23,7 +24,9 @@ export const path = (parts, ...names) => String.raw({ raw: parts }, ...names.map
 
 async function request(method, address, { body, type = "application/json", signal } = {}) {
   const headers = { Authorization: `Bearer ${session.token}`, ...(body === undefined ? {} : { "Content-Type": type }) };
-  const response = await fetch(address, { method, headers, body, signal, cache: "no-store" });
+  const response = await fetch(address, { method, headers, body, signal, cache: "no-store" }).catch(() => {
+    throw new Refusal(0, { error: "The server does not answer." });
+  });
   if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
   return response;
 }

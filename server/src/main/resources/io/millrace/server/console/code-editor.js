@@ -5,10 +5,13 @@ const { Mode } = ace.require("ace/mode/text");
 const { TextHighlightRules } = ace.require("ace/mode/text_highlight_rules");
 const { CstyleBehaviour } = ace.require("ace/mode/behaviour/cstyle");
 
+/** The grammar reads these as names. */
+const TYPES = "BOOLEAN INT INTEGER BIGINT DECIMAL NUMERIC FLOAT DOUBLE VARCHAR VARBINARY".split(" ");
+
 ace.config.set("useStrictCSP", true);
 
 function cqlMode(keywords) {
-  const known = new Set(keywords);
+  const known = new Set([...keywords, ...TYPES]);
   const isKeyword = (word) => known.has(word.toUpperCase()) || known.has(`${word.toUpperCase()}S`);
   const until = (end, token) => [{ token, regex: end, next: "start" }, { defaultToken: token }];
   class Rules extends TextHighlightRules {

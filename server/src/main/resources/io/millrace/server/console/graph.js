@@ -1,4 +1,4 @@
-// Cytoscape lays a graph out, draws its edges, and pans and zooms. The nodes are links on top of its
+// Cytoscape holds a graph, draws its edges, and pans and zooms. The nodes are links on top of its
 // canvas, so that the keyboard and screen readers reach them.
 
 import cytoscape from "../webjars/cytoscape/dist/cytoscape.esm.min.mjs";
@@ -44,7 +44,7 @@ export class Graph {
   #canvas = box("canvas");
   #cards = box("nodes");
   #resizes = new ResizeObserver(() => this.fit());
-  #cy = cytoscape({ container: this.#canvas, style: style(), minZoom: 0.15, maxZoom: 2, boxSelectionEnabled: false });
+  #cy = cytoscape({ container: this.#canvas, style: style(), layout: { name: "preset" }, minZoom: 0.15, maxZoom: 2, boxSelectionEnabled: false });
   #shape;
 
   constructor() {
@@ -104,32 +104,44 @@ export class Graph {
   }
 }
 
-/**
- * Puts each node a column to the right of all that feed it, and level with them as far as there is
- * room. Parts of the network that have nothing in common go one below the other.
- */
-function arrange(cy) {
+/** The nodes by column: each is to the right of all that feed it. */
+function columnsOf(nodes) {
+  const first = nodes.filter((node) => node.incomers("node").intersection(nodes).empty());
+  return first.empty() ? [] : [first, ...columnsOf(nodes.difference(first))];
+}
+
+/** Whether an edge that skips a column would reach the node from behind another. */
+function isBehindAnother(node) {
+  const { x, y } = node.position();
+  const from = Math.min(...node.incomers("node").map((input) => input.position("x")));
+  const isInTheWay = (other) => other.x > from && other.x < x && Math.abs(other.y - y) < PITCH.y / 2;
+  return node.cy().nodes().some((other) => isInTheWay(other.position()));
+}
+
+/** Puts nodes in the order of their neighbours' mean heights, and as near to those as there is room. */
+function stack(column, x, top, neighbours, isPacked = false) {
   const mean = (nodes) => nodes.reduce((total, node) => total + node.position("y"), 0) / nodes.length;
+  const wanted = column.map((node) => ({ node, y: neighbours(node).empty() ? top : mean(neighbours(node)) }));
+  let free = top;
+  wanted
+    .sort((a, b) => a.y - b.y)
+    .forEach(({ node, y }, i) => {
+      node.position({ x, y: isPacked ? free : Math.max(free, y) });
+      while (isBehindAnother(node)) node.shift("y", PITCH.y / 2);
+      free = node.position("y") + PITCH.y;
+      // Each node's edges turn at a place of their own, so that two nodes' edges do not merge.
+      node.outgoers("edge").data("turn", ((PITCH.x - NODE.width) * (i + 1)) / (wanted.length + 1.5));
+    });
+}
+
+/** Cytoscape's own layouts know no columns. Parts with nothing in common go one below the other. */
+function arrange(cy) {
   let top = 0;
   for (const part of cy.elements().components()) {
-    const columns = [];
-    for (let left = part.nodes(); left.nonempty(); left = left.difference(columns.at(-1))) {
-      columns.push(left.filter((node) => node.incomers("node").intersection(left).empty()));
-    }
-    const stack = (column, wanted) => {
-      let free = top;
-      const places = column.map((node) => ({ node, y: wanted(node) })).sort((a, b) => a.y - b.y);
-      for (const { node, y } of places) {
-        node.position({ x: columns.indexOf(column) * PITCH.x, y: Math.max(free, y) });
-        free = node.position("y") + PITCH.y;
-      }
-    };
-    columns.forEach((column, i) => stack(column, (node) => (i === 0 ? top : i === 1 ? top + mean(node.incomers("node")) / 1e6 : mean(node.incomers("node")))));
-    stack(columns[0], (node) => (node.outdegree() > 0 ? mean(node.outgoers("node")) : top));
-    for (const column of columns) {
-      const gap = PITCH.x - NODE.width;
-      column.forEach((node, i) => void node.outgoers("edge").data("turn", (gap * (i + 1)) / (column.length + 1.3)));
-    }
+    const columns = columnsOf(part.nodes());
+    const inputs = (node) => node.incomers("node");
+    columns.forEach((column, i) => stack(column, i * PITCH.x, top, inputs, i === 1));
+    stack(columns[0], 0, top, (node) => node.outgoers("node"));
     top = Math.max(...part.nodes().map((node) => node.position("y"))) + PITCH.y * 1.25;
   }
 }

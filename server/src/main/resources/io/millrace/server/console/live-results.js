@@ -21,13 +21,13 @@ function cell(column, value) {
 
 export class LiveResults {
   #redraw;
-  #chart = new Chart(250);
+  #chart = new Chart({ height: 266 });
   #query;
   #rows;
   #connection;
-  /** Why the results stopped coming, if the user did not ask for that. */
-  #ending;
   #isPaused = false;
+  /** Why it is paused, if the user did not ask for that. */
+  #reason;
   #pendingRedraw;
   #plotted;
   #order;
@@ -36,39 +36,54 @@ export class LiveResults {
     this.#redraw = redraw;
   }
 
-  /** Listens to the query, again if it has been restarted or has other columns now. */
+  /** Listens to the query, again if it has other columns now or the connection was lost. */
   follow(query) {
-    const identity = (each) => JSON.stringify([each?.columns, each?.changelog, each?.state]);
-    if (identity(query) === identity(this.#query) || query.feeds) return;
+    if (query.feeds) return;
+    const shape = (each) => JSON.stringify([each?.columns, each?.changelog]);
+    if (shape(query) !== shape(this.#query)) {
+      const { columns, changelog } = query;
+      this.#disconnect();
+      this.#rows = new ResultRows(query);
+      this.#plotted = { column: columns.findIndex(isNumeric), by: columns.findIndex(({ type }) => type.startsWith("VARCHAR")) };
+      this.#order = changelog ? { column: 0, sign: 1 } : undefined;
+    }
     this.#query = query;
-    this.#rows = new ResultRows(query);
-    this.#plotted = { column: query.columns.findIndex(isNumeric), by: query.columns.findIndex(({ type }) => type.startsWith("VARCHAR")) };
-    this.#order = query.changelog ? { column: 0, sign: 1 } : undefined;
-    this.#connection?.abort();
-    if (query.state === "running") this.#connect();
+    if (query.state === "running" && !this.#isPaused && !this.#connection) this.#connect();
   }
 
-  /** A changelog starts again with the present rows. */
+  /** A changelog starts again with the present rows. A reader that was cut off would be so again. */
   async #connect() {
-    const { signal } = (this.#connection = new AbortController());
+    const connection = (this.#connection = new AbortController());
     if (this.#query.changelog) this.#rows = new ResultRows(this.#query);
-    this.#ending = undefined;
-    this.#isPaused = false;
-    let ending = "the server closed the connection";
     try {
-      await listen(path`queries/${this.#query.name}/results`, signal, (event, data) => {
+      await listen(path`queries/${this.#query.name}/results`, connection.signal, (event, data) => {
         if (event === "message") this.#rows.add(data);
-        else ending = JSON.parse(data).reason;
+        if (event === "error") this.#pause(JSON.parse(data).reason);
         this.#redrawSoon();
       });
     } catch (error) {
-      ending = error.message;
+      if (error.status > 0) this.#pause(error.message);
     }
-    if (!signal.aborted) {
-      this.#ending = `The results stopped: ${ending}`;
-      this.#isPaused = true;
-      this.#redrawSoon();
-    }
+    if (this.#connection === connection) this.#connection = undefined;
+  }
+
+  #disconnect() {
+    this.#connection?.abort();
+    this.#connection = undefined;
+  }
+
+  #pause(reason) {
+    this.#disconnect();
+    this.#isPaused = true;
+    this.#reason = reason;
+    this.#redraw();
+  }
+
+  #resume() {
+    this.#isPaused = false;
+    this.#reason = undefined;
+    this.follow(this.#query);
+    this.#redraw();
   }
 
   #redrawSoon() {
@@ -76,13 +91,6 @@ export class LiveResults {
       this.#pendingRedraw = undefined;
       this.#redraw();
     }, REDRAW_MILLIS);
-  }
-
-  #toggle() {
-    this.#connection.abort();
-    if (this.#isPaused) this.#connect();
-    else this.#isPaused = true;
-    this.#redraw();
   }
 
   #sorted(rows) {
@@ -134,7 +142,7 @@ export class LiveResults {
       ${this.#plotted.column < 0
         ? nothing
         : [this.#choice("Chart", "column", named(isNumeric)), this.#choice("by", "by", [[-1, "nothing"], ...named(() => true)])]}
-      <button ?disabled=${state !== "running"} @click=${() => this.#toggle()}>${this.#isPaused ? "Resume" : "Pause"}</button>`;
+      <button ?disabled=${state !== "running"} @click=${() => (this.#isPaused ? this.#resume() : this.#pause())}>${this.#isPaused ? "Resume" : "Pause"}</button>`;
   }
 
   view() {
@@ -146,11 +154,11 @@ export class LiveResults {
       this.#rows.recent.length === 0
         ? empty(this.#query.state === "running" ? "Results appear here as the query gives them." : "The query is not running.")
         : html`<div class="results">${chart()}${this.#table(rows)}</div>`;
-    return card("Live results", html`${notice(this.#ending, "warning")}${body}`, this.#tools(rows));
+    return card("Live results", html`${notice(this.#reason && `Paused: ${this.#reason}`, "warning")}${body}`, this.#tools(rows));
   }
 
   close() {
-    this.#connection?.abort();
+    this.#disconnect();
     this.#chart.close();
   }
 }

@@ -3,7 +3,7 @@
 // A page is made from the name in its address and a function that redraws it. It has view(), and
 // may have poll(), which follows each reading of the status, and close().
 
-import { session } from "./api.js";
+import { Refusal, session } from "./api.js";
 import { ApplicationPage } from "./application-page.js";
 import { monitor } from "./monitor.js";
 import { NetworkPage } from "./network-page.js";
@@ -14,6 +14,7 @@ import { brand, sidebar } from "./sidebar.js";
 import { StreamPage } from "./stream-page.js";
 
 const POLL_MILLIS = 1000;
+const PATIENCE_MILLIS = 4000;
 const PAGES = new Map([
   ["queries", QueryPage],
   ["streams", StreamPage],
@@ -34,7 +35,7 @@ function signInForm() {
   return html`<form class="card sign-in" @submit=${submit}>
     ${brand}
     <label class="muted" for="token">Enter the token that <code>cql serve</code> printed, or that <code>CQL_TOKEN</code> holds.</label>
-    <input id="token" type="password" placeholder="Token" autocomplete="off" required autofocus />
+    <input id="token" type="password" placeholder="Token" autocomplete="off" pattern=" *[!-~]+ *" required autofocus />
     ${notice(trouble, "error")}
     <button class="primary">Sign in</button>
   </form>`;
@@ -71,6 +72,10 @@ function openPage() {
 }
 
 async function poll() {
+  const patience = setTimeout(() => {
+    trouble = "The server is slow to answer. A slow sink or a large deployment may be holding up its engine.";
+    redraw();
+  }, PATIENCE_MILLIS);
   try {
     if (session.token) await monitor.poll();
     if (session.token) {
@@ -79,9 +84,11 @@ async function poll() {
       trouble = undefined;
     }
   } catch (error) {
+    if (!(error instanceof Refusal)) reportError(error);
     if (error.status === 401) signOut("The server refused that token.");
-    else trouble = `The server does not answer: ${error.message}`;
+    else trouble = error.message;
   }
+  clearTimeout(patience);
   redraw();
 }
 

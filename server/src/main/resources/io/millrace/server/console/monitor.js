@@ -3,7 +3,9 @@
 import { call } from "./api.js";
 
 const HISTORY = 120;
+/** A rate is the mean over so many gaps between readings. */
 const SMOOTHING = 3;
+const MIN_GAP_SECONDS = 0.5;
 
 /** The recent readings of one counter. */
 class Meter {
@@ -13,8 +15,9 @@ class Meter {
 
   add(seconds, total) {
     if (total < this.#readings.at(-1)?.total) this.#readings = [];
+    if (seconds - this.#readings.at(-1)?.seconds < MIN_GAP_SECONDS) return;
     const [first] = this.#readings;
-    if (first && seconds > first.seconds) this.rates.set(seconds, (total - first.total) / (seconds - first.seconds));
+    if (first) this.rates.set(seconds, (total - first.total) / (seconds - first.seconds));
     if (this.rates.size > HISTORY) this.rates.delete(this.rates.keys().next().value);
     this.#readings = [...this.#readings, { seconds, total }].slice(-SMOOTHING);
   }

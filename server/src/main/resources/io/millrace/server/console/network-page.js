@@ -17,10 +17,10 @@ const rejections = ({ rejected }) => (rejected > 0 ? html`<span title="Rejected 
 
 function streamNode(stream) {
   const isStored = stream.kind === "table" || stream.kind === "relation";
-  const figure = `${rate(stream.in.rate)} in`;
+  const figure = `${rate(stream.in.rate)} ${stream.from ? `from ${stream.from.connector}` : "in"}`;
   return {
     id: `stream ${stream.name}`,
-    look: "stream",
+    look: stream.state === "stopped" ? "stopped" : "stream",
     address: link("streams", stream.name),
     content: face(isStored ? "table" : "stream", stream.name, rejections(stream), figure, stream.in.history),
   };

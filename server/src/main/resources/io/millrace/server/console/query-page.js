@@ -6,6 +6,7 @@ import { LiveResults } from "./live-results.js";
 import { monitor } from "./monitor.js";
 import { card, html, lagTile, link, missing, nothing, notice, pill, rejectedTile, tile } from "./parts.js";
 import { rejectionsCard } from "./rejections.js";
+import { takesRows, TestRow } from "./test-row.js";
 
 /** An operator's row of the table, then those of its inputs. */
 function steps(operator, depth = 0) {
@@ -48,9 +49,13 @@ export class QueryPage {
   #results;
   #plan;
   #rejections = [];
+  #redraw;
+  /** A form for each input, while they are shown. */
+  #testRows;
 
   constructor(name, redraw) {
     this.#name = name;
+    this.#redraw = redraw;
     this.#results = new LiveResults(redraw);
   }
 
@@ -64,17 +69,24 @@ export class QueryPage {
     ]);
   }
 
+  #toggleTestRows(inputs) {
+    this.#testRows = this.#testRows ? undefined : new Map(inputs.map(({ name }) => [name, new TestRow(this.#redraw)]));
+    this.#redraw();
+  }
+
   view() {
     const query = monitor.query(this.#name);
     if (!query) return missing("query", this.#name);
     const { latencySeconds: latency } = query;
+    const inputs = query.inputs.map((name) => monitor.stream(name)).filter(takesRows);
     return html`
       <header>
         <h1>${query.name}</h1>
         ${pill(query.state)}${pill(query.changelog ? "changelog" : "stream", "")}
-        <span class="muted">
+        <span class="muted grows">
           in <a href=${link("applications", query.application)}>${query.application}</a> ${query.waitsFor ? waiting(query.waitsFor) : nothing}
         </span>
+        <button ?hidden=${inputs.length === 0} aria-expanded=${Boolean(this.#testRows)} @click=${() => this.#toggleTestRows(inputs)}>Test row</button>
       </header>
       ${notice(query.failure, "error")}
       <dl class="tiles">
@@ -85,6 +97,7 @@ export class QueryPage {
         ${lagTile(query)}
         ${tile("Latency", duration(latency?.median), latency ? `worst ${duration(latency.max)}` : "no result sampled")}
       </dl>
+      <div class="pair" ?hidden=${!this.#testRows}>${inputs.map((input) => this.#testRows?.get(input.name)?.view(input))}</div>
       ${this.#results.view()}
       ${this.#plan ? planCard(this.#plan) : nothing}
       ${rejectionsCard(this.#rejections)}`;

@@ -6,7 +6,7 @@ import { bytes, count, duration, rate } from "./format.js";
 import { monitor } from "./monitor.js";
 import { card, html, lagTile, link, missing, nothing, pill, rejectedTile, tile } from "./parts.js";
 import { rejectionsCard } from "./rejections.js";
-import { TestRow } from "./test-row.js";
+import { takesRows, TestRow } from "./test-row.js";
 
 function reasons({ rejectedBy, dropped }) {
   const some = Object.entries({ ...rejectedBy, dropped }).filter(([, rows]) => rows > 0);
@@ -23,7 +23,7 @@ function readers(name) {
 export class StreamPage {
   #name;
   #testRow;
-  #chart = new Chart(230);
+  #chart = new Chart({ height: 230, isRate: true });
   #rejections = [];
 
   constructor(name, redraw) {
@@ -38,12 +38,12 @@ export class StreamPage {
   view() {
     const stream = monitor.stream(this.#name);
     if (!stream) return missing("stream", this.#name);
-    const rates = new Map([["rows in", stream.in.rates], ["used", stream.out.rates]]);
+    const rates = new Map([["rows in", stream.in.rates]]);
     return html`
       <header>
         <h1>${stream.name}</h1>
         ${pill(stream.kind, "")}${pill(stream.state)}
-        <span class="muted">${readers(stream.name)}${stream.slowestProducer ? ` · slowest producer: ${stream.slowestProducer}` : ""}</span>
+        <span class="muted">${stream.from ? `from ${stream.from.connector} ${stream.from.address} · ` : ""}${readers(stream.name)}${stream.slowestProducer ? ` · slowest producer: ${stream.slowestProducer}` : ""}</span>
       </header>
       <dl class="tiles">
         ${tile("Rows in", rate(stream.in.rate), `${count(stream.rowsIn)} in all`, { history: stream.in.history })}
@@ -54,7 +54,7 @@ export class StreamPage {
       </dl>
       <div class="pair">
         ${card("Rows a second", this.#chart.show(rates))}
-        ${stream.kind === "derived" || !["running", "idle"].includes(stream.state) ? nothing : this.#testRow.view(stream)}
+        ${takesRows(stream) ? this.#testRow.view(stream) : nothing}
       </div>
       ${rejectionsCard(this.#rejections)}`;
   }
