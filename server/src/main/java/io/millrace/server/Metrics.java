@@ -1,13 +1,12 @@
 package io.millrace.server;
 
-import io.micrometer.jmx.JmxConfig;
-import org.jspecify.annotations.Nullable;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.jmx.JmxConfig;
 import io.micrometer.jmx.JmxMeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -15,7 +14,7 @@ import io.millrace.api.Engine;
 import io.millrace.metrics.EngineMetrics;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's meters: for Prometheus as of each scrape, and for JMX every few seconds. */
 final class Metrics implements AutoCloseable {
@@ -23,15 +22,20 @@ final class Metrics implements AutoCloseable {
   private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
 
   private static final class OwnDomain implements JmxConfig {
-@Override public String domain() { return "io.millrace"; }
+    @Override
+    public String domain() {
+      return "io.millrace";
+    }
 
-@Override public @Nullable String get(String key) { return null; }
-}
+    @Override
+    public @Nullable String get(String key) {
+      return null;
+    }
+  }
 
-private final PrometheusMeterRegistry prometheus =
+  private final PrometheusMeterRegistry prometheus =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final JmxMeterRegistry jmx =
-      new JmxMeterRegistry(new OwnDomain(), Clock.SYSTEM);
+  private final JmxMeterRegistry jmx = new JmxMeterRegistry(new OwnDomain(), Clock.SYSTEM);
   private final CompositeMeterRegistry both =
       new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, jmx));
   private final EngineMetrics meters;

@@ -58,7 +58,7 @@ class DiagnosticsTest {
         .containsExactly(4, 1, 1, 30);
     assertThat(query.at("/latencySeconds/median").asInt()).isEqualTo(60);
     assertThat(query.at("/waitsFor/due").asText()).contains("09:02:00");
-    
+
     JsonNode filter = query.get("plan");
     while (!filter.get("description").asText().startsWith("Filter")) {
       filter = filter.get("inputs").get(0);

@@ -1,5 +1,7 @@
 // Figures, as people read them.
 
+const MAX_CHARS = 600;
+
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const whole = new Intl.NumberFormat("en");
 
@@ -27,6 +29,8 @@ export const bytes = (n) => scaled(n, [[1, "B"], [2 ** 10, "KiB"], [2 ** 20, "Mi
 
 export const duration = (seconds) =>
   seconds == null ? UNKNOWN : scaled(seconds, [[0.001, "ms"], [1, "s"], [60, "min"], [3600, "h"], [86400, "days"]]);
+
+export const clipped = (text) => (text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text);
 
 /** An ISO time in UTC, to the second, and without its date if that is today. */
 export function time(iso) {

@@ -2,12 +2,11 @@
 
 import { listen, path } from "./api.js";
 import { Chart, LINE_COLOURS } from "./chart.js";
-import { count, plural, time } from "./format.js";
+import { clipped, count, plural, time } from "./format.js";
 import { card, empty, html, nothing, notice } from "./parts.js";
 import { numberOf, ResultRows, textOf } from "./result-rows.js";
 
 const MAX_SHOWN = 100;
-const MAX_CELL_CHARS = 500;
 const REDRAW_MILLIS = 250;
 
 const isNumeric = ({ type }) => /^(INT|BIGINT|DECIMAL|FLOAT|DOUBLE)\b/.test(type);
@@ -15,8 +14,7 @@ const isNumeric = ({ type }) => /^(INT|BIGINT|DECIMAL|FLOAT|DOUBLE)\b/.test(type
 function cell(column, value) {
   const look = isNumeric(column) ? "number" : "text";
   if (value == null) return html`<td class="${look} null">NULL</td>`;
-  const text = textOf(value);
-  return html`<td class=${look}>${text.length > MAX_CELL_CHARS ? `${text.slice(0, MAX_CELL_CHARS)}…` : text}</td>`;
+  return html`<td class=${look}>${clipped(textOf(value))}</td>`;
 }
 
 export class LiveResults {

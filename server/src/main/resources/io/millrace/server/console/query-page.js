@@ -1,7 +1,7 @@
 // One query: its counters, its live results, its plan, and the rows that it failed on.
 
 import { call, path } from "./api.js";
-import { bytes, count, duration, rate } from "./format.js";
+import { bytes, clipped, count, duration, rate } from "./format.js";
 import { LiveResults } from "./live-results.js";
 import { monitor } from "./monitor.js";
 import { card, html, lagTile, link, missing, nothing, notice, pill, rejectedTile, tile } from "./parts.js";
@@ -16,7 +16,7 @@ function steps(operator, depth = 0) {
   const row = html`<tr>
     <td>
       <div class="step ${depth > 0 ? "below" : ""}" .style=${`--depth: ${Math.max(0, depth - 1)}`}>
-        <div><b>${kind}</b><code class="text">${detail}</code><small>${notes}</small></div>
+        <div><b>${kind}</b><code class="text">${clipped(detail)}</code><small>${notes}</small></div>
       </div>
     </td>
     <td class="number">${count(rowsIn)}</td>
