@@ -25,6 +25,7 @@ final class Text {
 
   private static final int NARROW = 1 << 16;
   private static final int LEAST_READ = 1 << 12;
+  private static final int DECODING_STEP = 1 << 9;
 
   /** Stands for bytes that are not text. Text has it only as the second half of a pair. */
   private static final char UNDECODABLE = 0xDFFF;
@@ -252,12 +253,24 @@ final class Text {
 
   /** Unlike a Reader, this tells of bytes that are not text, so sound text is never searched. */
   private void decode(CharBuffer room) {
-    CoderResult result = decoder.decode(bytes, room, isDrained);
+    CoderResult result = decodeInSteps(room);
     while (result.isError() && room.hasRemaining()) {
       mayBeUndecodable = true;
       room.put(UNDECODABLE);
       bytes.position(bytes.position() + result.length());
-      result = decoder.decode(bytes, room, isDrained);
+      result = decodeInSteps(room);
     }
+  }
+
+  /** The JDK's decoder uses vector instructions only once it has been called often. */
+  private CoderResult decodeInSteps(CharBuffer room) {
+    int end = room.limit();
+    CoderResult result;
+    do {
+      room.limit(Math.min(end, room.position() + DECODING_STEP));
+      result = decoder.decode(bytes, room, isDrained);
+    } while (result.isOverflow() && room.limit() < end);
+    room.limit(end);
+    return result;
   }
 }
