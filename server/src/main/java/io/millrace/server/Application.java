@@ -63,9 +63,9 @@ public final class Application {
     return unit;
   }
 
-  void deploy() {
+  void deploy(Collection<String> resets) {
     if (deployment == null) {
-      deployment = engine.deploy(program(), definition().bindings(List.of()));
+      deployment = engine.deploy(program(), unit.bindings(resets));
       fault = null;
     }
   }
@@ -73,7 +73,7 @@ public final class Application {
   List<StateChange> replace(Unit next, Collection<String> resets) {
     stop();
     unit = next;
-    deploy();
+    deploy(resets);
     return List.of();
   }
 

@@ -122,13 +122,11 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
   }
 
   private void start(Context call) {
-    applications.start(named(call));
-    call.json(view(named(call), false));
+    call.json(view(applications.start(call.pathParam("name")), false));
   }
 
   private void stop(Context call) {
-    applications.stop(named(call));
-    call.json(view(named(call), false));
+    call.json(view(applications.stop(call.pathParam("name")), false));
   }
 
   private static String state(Application application) {

@@ -5,11 +5,14 @@ import static java.util.stream.Collectors.toMap;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.ConflictResponse;
 import io.javalin.http.NotFoundResponse;
+import io.javalin.http.ServiceUnavailableResponse;
 import io.millrace.api.Diagnostic;
 import io.millrace.api.Engine;
 import io.millrace.api.Query;
 import io.millrace.api.StateChange;
 import io.millrace.runtime.text.Printable;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,25 +25,27 @@ public final class Applications {
   /** What a new or edited definition is, and what it does to the state that it finds. */
   record Outcome(Unit unit, boolean isNew, List<StateChange> changes) {}
 
-  private final Engine engine;
-  private final Sandbox sandbox;
-  private final Turnstile turnstile;
-  private final Log log;
+  private static final String ROSTER = "server.applications";
+
+  private final Core core;
+  private final Permissions permissions;
 
   /** Each comes after those that it uses. A change makes a new list. */
   private volatile List<Application> all = List.of();
 
+  private volatile List<Definition> files = List.of();
   private volatile boolean isClosed;
 
-  Applications(Engine engine, Sandbox sandbox, Turnstile turnstile, Log log) {
-    this.engine = engine;
-    this.sandbox = sandbox;
-    this.turnstile = turnstile;
-    this.log = log;
+  /** Until it is set no source is read, since a later application would miss the rows. */
+  private boolean isOpen;
+
+  Applications(Core core, Permissions permissions) {
+    this.core = core;
+    this.permissions = permissions;
   }
 
   public Engine engine() {
-    return engine;
+    return core.engine();
   }
 
   public List<Application> all() {
@@ -86,6 +91,38 @@ public final class Applications {
                 kind, Printable.quote(name), names.isEmpty() ? "none" : Printable.list(names)));
   }
 
+  /** Deploys those of the checkpoint, under the permissions that hold now. */
+  synchronized void restore() throws IOException {
+    Optional<byte[]> saved = core.store().saved(ROSTER);
+    Roster roster = saved.isPresent() ? Roster.read(saved.get()) : Roster.EMPTY;
+    core.store().keep(ROSTER, roster::write);
+    for (Roster.Entry entry : roster.applications()) {
+      Unit unit = compile(entry.definition(), all.stream().map(Application::unit).toList());
+      Application application = new Application(unit, engine(), core.log());
+      if (!entry.isStopped()) {
+        application.deploy(List.of());
+      }
+      all = Stream.concat(all.stream(), Stream.of(application)).toList();
+    }
+    files = roster.files();
+    core.store().keep(ROSTER, () -> Roster.of(all, files).write());
+  }
+
+  /** A file that is as it was at the last start does not undo what has been done since. */
+  synchronized void putFiles(List<Definition> given, Collection<String> resets) {
+    for (Definition file : given) {
+      if (!files.contains(file) || find(file.name()).isEmpty()) {
+        put(file, resets, false).unit().program().warnings().forEach(core.log()::remark);
+      }
+    }
+    core.change(() -> files = given);
+  }
+
+  synchronized void open() {
+    isOpen = true;
+    change(() -> {});
+  }
+
   /** Deploys or replaces, or else throws and changes nothing. Rows flow on while it compiles. */
   synchronized Outcome put(Definition given, Collection<String> resets, boolean isDryRun) {
     if (!given.name().matches("\\w[\\w.-]{0,99}")) {
@@ -101,16 +138,16 @@ public final class Applications {
     List<Unit> order = Sharing.arrange(Stream.concat(others.stream(), Stream.of(unit)).toList());
     List<StateChange> changes = new ArrayList<>();
     if (!isDryRun) {
-      Application application = existing.orElseGet(() -> new Application(unit, engine, log));
-      turnstile.pass(
+      Application application =
+          existing.orElseGet(() -> new Application(unit, engine(), core.log()));
+      change(
           () -> {
             if (existing.isPresent()) {
               changes.addAll(application.replace(unit, resets));
             } else {
-              application.deploy();
+              application.deploy(resets);
             }
             rearrange(order, application);
-            application.read();
           });
     }
     return new Outcome(unit, existing.isEmpty(), changes);
@@ -120,7 +157,8 @@ public final class Applications {
     List<Diagnostic> objections =
         definition.isTrusted()
             ? List.of()
-            : sandbox.objections(definition.request(List.of(), List.of()));
+            : new Sandbox(permissions, Path.of(definition.directory()))
+                .objections(definition.request(List.of(), List.of()));
     if (!objections.isEmpty()) {
       throw new Faults.Denied(objections);
     }
@@ -140,27 +178,39 @@ public final class Applications {
   synchronized void delete(String name) {
     Application application = named(name);
     List<Unit> order = Sharing.arrange(unitsWithout(name));
-    turnstile.pass(
+    change(
         () -> {
           rearrange(order, application);
           application.stop();
         });
   }
 
-  synchronized void start(Application application) {
-    turnstile.pass(
-        () -> {
-          application.deploy();
-          all = new ArrayList<>(all);
-          application.read();
-        });
+  synchronized Application start(String name) {
+    Application application = named(name);
+    change(() -> application.deploy(List.of()));
+    return application;
   }
 
-  synchronized void stop(Application application) {
-    turnstile.pass(
+  synchronized Application stop(String name) {
+    Application application = named(name);
+    change(application::stop);
+    return application;
+  }
+
+  private void change(Runnable work) {
+    if (isClosed) {
+      throw new ServiceUnavailableResponse("the server is stopping");
+    }
+    core.change(
         () -> {
-          all = new ArrayList<>(all);
-          application.stop();
+          try {
+            work.run();
+          } finally {
+            all = new ArrayList<>(all);
+          }
+          if (isOpen) {
+            all.forEach(Application::read);
+          }
         });
   }
 

@@ -1,11 +1,10 @@
 package io.millrace.server;
 
-import io.millrace.api.Bindings;
+import io.millrace.connector.file.FileFaults;
 import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.StreamDefinition;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -28,13 +27,8 @@ public record Definition(
   }
 
   Compiler.Request request(List<StreamDefinition> streams, List<Declaration> declarations) {
-    return new Compiler.Request(text, name, Path.of(directory), streams, declarations, firstNumber);
-  }
-
-  Bindings bindings(Collection<String> resets) {
-    Bindings bindings = new Bindings();
-    parameters.forEach(bindings::parameter);
-    resets.forEach(bindings::reset);
-    return bindings;
+    String source = isTrusted ? FileFaults.name(Path.of(directory, name + ".cql")) : name;
+    return new Compiler.Request(
+        text, source, Path.of(directory), streams, declarations, firstNumber);
   }
 }

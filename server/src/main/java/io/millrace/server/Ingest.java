@@ -1,47 +1,80 @@
 package io.millrace.server;
 
 import io.millrace.runtime.engine.LocalEngine;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Takes deliveries into the engine, in one order. */
+/** Takes deliveries into the engine in one order, which is that of the store. */
 final class Ingest {
+  private static final String RECEIPTS = "server.receipts";
+
   private final LocalEngine engine;
   private final Applications applications;
   private final Turnstile turnstile;
+  private final Store store;
+  private final HeldClock clock;
   private final Log log;
+  private final Receipts receipts = new Receipts();
   private final Map<String, Inlet> inlets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private List<Application> inletsAreFor = List.of();
 
-  Ingest(LocalEngine engine, Applications applications, Turnstile turnstile, Log log) {
-    this.engine = engine;
+  Ingest(Core core, Applications applications) {
     this.applications = applications;
-    this.turnstile = turnstile;
-    this.log = log;
+    engine = core.engine();
+    turnstile = core.turnstile();
+    store = core.store();
+    clock = core.clock();
+    log = core.log();
+    store.saved(RECEIPTS).ifPresent(receipts::restore);
+    store.keep(RECEIPTS, receipts::save);
   }
 
-  /** Throws only if nothing was taken. */
-  Receipt take(Delivery delivery) {
-    return turnstile.passOrRefuse(
-        () -> {
-          Inlet inlet = inlet(delivery.stream());
-          Receipt.Tally tally = new Receipt.Tally();
-          if (delivery instanceof Delivery.Rows) {
-            inlet.admit(tally);
-          }
-          return make(inlet.prepare(delivery), tally);
+  /** Makes again the deliveries that the checkpoint lacks, each at its own time. */
+  void replay() throws IOException {
+    store.replay(
+        (time, delivery) -> {
+          clock.holdAt(time);
+          make(delivery, inlet(delivery.stream()).prepare(delivery), new Receipt.Tally());
         });
+    engine.resume(clock::release);
   }
 
-  private Receipt make(Inlet.Shipment shipment, Receipt.Tally tally) {
+  /** Answers once the delivery is safe. */
+  Receipt.Answer take(Delivery delivery) throws IOException {
+    Receipt.Answer answer = turnstile.passOrRefuse(() -> takeInTurn(delivery));
+    store.sync();
+    return answer;
+  }
+
+  private Receipt.Answer takeInTurn(Delivery delivery) {
+    Receipt.Answer earlier = receipts.find(delivery);
+    if (earlier != null) {
+      return earlier;
+    }
+    Inlet inlet = inlet(delivery.stream());
+    Receipt.Tally tally = new Receipt.Tally();
+    if (delivery instanceof Delivery.Rows) {
+      inlet.admit(tally);
+    }
+    Inlet.Shipment shipment = inlet.prepare(delivery);
+    try {
+      store.record(clock.hold(), delivery, () -> make(delivery, shipment, tally));
+    } finally {
+      clock.release();
+    }
+    return tally.receipt().answer();
+  }
+
+  private void make(Delivery delivery, Inlet.Shipment shipment, Receipt.Tally tally) {
     try {
       shipment.make(tally);
-      return tally.receipt(null);
     } catch (RuntimeException e) {
       log.error(Faults.describe(e));
-      return tally.receipt(Faults.describe(e));
+      tally.failed(Faults.describe(e));
     }
+    receipts.add(delivery, tally.receipt());
   }
 
   @SuppressWarnings("ReferenceEquality") // each change makes a new list

@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.millrace.api.Diagnostic;
 import io.millrace.api.Rejection;
 import io.millrace.runtime.text.Printable;
 import java.time.Duration;
@@ -24,6 +25,10 @@ final class Log {
 
   void warn(String message) {
     lines.accept("warning: " + Printable.escape(message));
+  }
+
+  void remark(Diagnostic warning) {
+    lines.accept(warning.toString());
   }
 
   void error(String message) {

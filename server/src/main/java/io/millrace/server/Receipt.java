@@ -30,8 +30,11 @@ record Receipt(
   /** The position counts the rows of the body, from 1. */
   record Rejected(long position, long line, String reason, String detail) {}
 
-  int status() {
-    return error != null ? 500 : rejected.isEmpty() ? 200 : 422;
+  /** A receipt as it is sent. */
+  record Answer(int status, String json) {}
+
+  Answer answer() {
+    return new Answer(error != null ? 500 : rejected.isEmpty() ? 200 : 422, Json.write(this));
   }
 
   /** Lists no more than so many rejected rows, and no warnings. */
@@ -48,6 +51,7 @@ record Receipt(
     private long accepted;
     private long unlisted;
     private long dropped;
+    private @Nullable String error;
 
     @Override
     public void accepted() {
@@ -73,7 +77,11 @@ record Receipt(
       warnings.add(message);
     }
 
-    Receipt receipt(@Nullable String error) {
+    void failed(String cause) {
+      error = cause;
+    }
+
+    Receipt receipt() {
       return new Receipt(accepted, rejected, unlisted, dropped, warnings, error);
     }
   }

@@ -17,10 +17,17 @@ import java.util.Optional;
 /** Holds text that is deployed over HTTP to the operator's permissions. */
 final class Sandbox extends Censor {
   private final Permissions allowed;
+  private final Path directory;
+
+  /** Takes what the paths in the text are relative to. */
+  Sandbox(Permissions allowed, Path directory) {
+    this.allowed = allowed;
+    this.directory = directory;
+  }
 
   /** Throws DeploymentException if a permission would lay open the server's own files. */
-  Sandbox(Settings settings) {
-    allowed = settings.permissions;
+  static void requireSafe(Settings settings) {
+    Permissions allowed = settings.permissions;
     for (Path file : settings.files) {
       keepOut(file, allowed.writable(), "--allow-write");
     }
@@ -97,7 +104,7 @@ final class Sandbox extends Censor {
   }
 
   /** A {@code ..} after a wildcard cannot be judged, so there may be none at all. */
-  private static boolean holds(List<Path> open, String address) {
+  private boolean holds(List<Path> open, String address) {
     try {
       Path path = Path.of(address);
       for (Path name : path) {
@@ -105,7 +112,8 @@ final class Sandbox extends Censor {
           return false;
         }
       }
-      return !address.equals("-") && open.stream().anyMatch(each -> isBelow(path, each));
+      return !address.equals("-")
+          && open.stream().anyMatch(each -> isBelow(directory.resolve(path), each));
     } catch (InvalidPathException | UncheckedIOException e) {
       return false;
     }

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.BadRequestResponse;
+import io.javalin.http.ContentType;
 import io.javalin.http.Context;
+import io.javalin.http.Header;
 import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFormat;
@@ -18,20 +20,24 @@ import java.nio.charset.Charset;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that send streams their rows and heartbeats. */
 record StreamRoutes(Applications applications, Ingest ingest, Bodies bodies) {
+  private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?([^\";\\s]+)");
   private static final String HEARTBEAT = "{\"time\": \"2024-03-01T09:00:00Z\"}";
 
   record Beat(@Nullable String time) {}
 
   void addTo(RoutesConfig routes) {
+
     routes.post("/streams/{name}", call -> bodies.read(call, body -> send(call, body)));
     routes.post("/streams/{name}/heartbeat", call -> bodies.read(call, body -> beat(call, body)));
   }
 
-  private void send(Context call, byte[] body) {
+  private void send(Context call, byte[] body) throws IOException {
     if (body.length == 0) {
       throw new BadRequestResponse(
           "the body is empty; send a JSON object, an array, JSON Lines or CSV");
@@ -40,20 +46,21 @@ record StreamRoutes(Applications applications, Ingest ingest, Bodies bodies) {
         call,
         ingest.take(
             new Delivery.Rows(
-                call.pathParam("name"),
-                format(call),
-                encoding(call),
-                call.header("Idempotency-Key"),
-                body)));
+                call.pathParam("name"), format(call), encoding(call), key(call), body)));
   }
 
-  private static void answer(Context call, Receipt receipt) {
-    call.status(receipt.status()).json(receipt);
+  private static void answer(Context call, Receipt.Answer answer) {
+    call.status(answer.status()).contentType(ContentType.JSON).result(answer.json());
+  }
+
+  private static @Nullable String key(Context call) {
+    String key = call.header("Idempotency-Key");
+    return key == null || key.isEmpty() ? null : key;
   }
 
   /** Clients send many types by default, so one that says nothing leaves it to the text. */
   private static @Nullable FileFormat format(Context call) {
-    String type = requireNonNullElse(call.contentType(), "").replaceFirst(";.*", "");
+    String type = contentType(call).replaceFirst(";.*", "");
     return switch (type.strip().toLowerCase(Locale.ROOT)) {
       case "text/csv" -> FileFormat.CSV;
       case "text/tab-separated-values" -> FileFormat.TSV;
@@ -65,10 +72,14 @@ record StreamRoutes(Applications applications, Ingest ingest, Bodies bodies) {
     };
   }
 
+  private static String contentType(Context call) {
+    return requireNonNullElse(call.header(Header.CONTENT_TYPE), "");
+  }
+
   private static Charset encoding(Context call) {
-    String name = call.req().getCharacterEncoding();
+    Matcher named = CHARSET.matcher(contentType(call));
     try {
-      return name == null ? UTF_8 : Charset.forName(name);
+      return named.find() ? Charset.forName(named.group(1)) : UTF_8;
     } catch (IllegalArgumentException e) {
       throw new UnsupportedMediaTypeResponse("the charset of the Content-Type is not known");
     }

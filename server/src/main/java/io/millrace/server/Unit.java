@@ -1,10 +1,12 @@
 package io.millrace.server;
 
+import io.millrace.api.Bindings;
 import io.millrace.compiler.CqlCompiler;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.StreamDefinition;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,6 +27,28 @@ record Unit(Definition definition, CompiledProgram program, Compiler.Request use
                     .toList(),
                 others.stream().flatMap(Unit::declarations).toList()));
     return new Unit(definition, new CqlCompiler().compile(uses), uses);
+  }
+
+  /** The operator names parameters and resets for all files at once, so each takes its own. */
+  Bindings bindings(Collection<String> resets) {
+    Bindings bindings = new Bindings();
+    definition
+        .parameters()
+        .forEach(
+            (name, value) -> {
+              if (!definition.isTrusted() || program.parameters().contains(name)) {
+                bindings.parameter(name, value);
+              }
+            });
+    resets.stream()
+        .filter(name -> !definition.isTrusted() || names().anyMatch(name::equalsIgnoreCase))
+        .forEach(bindings::reset);
+    return bindings;
+  }
+
+  private Stream<String> names() {
+    return Stream.concat(
+        streams().map(StreamDefinition::name), declarations().map(Declaration::name));
   }
 
   String name() {

@@ -129,6 +129,20 @@ public final class LocalEngine implements Engine {
     return new BulkInput(channel(stream), services);
   }
 
+  /**
+   * Runs work that sets the clock forward over a time when the engine was down, and so no producer
+   * silent.
+   */
+  public void resume(Runnable setClock) {
+    gate.run(
+        () -> {
+          setClock.run();
+          catalog.allChannels().stream()
+              .filter(Channel::hasEventTime)
+              .forEach(channel -> channel.timeline().excuseSilence());
+        });
+  }
+
   private Channel channel(String stream) {
     return gate.call(() -> catalog.get(stream));
   }

@@ -99,6 +99,10 @@ final class Producers {
     return producer;
   }
 
+  void heardAll(long now) {
+    byKey.values().forEach(producer -> producer.heardAt = now);
+  }
+
   void reach(Producer producer, long time) {
     if (time > producer.greatest) {
       boolean isNew = producer.greatest == DAWN;

@@ -267,6 +267,13 @@ final class Timeline implements Leaps.Target {
     }
   }
 
+  void excuseSilence() {
+    long now = silence.heard();
+    if (producers != null) {
+      producers.heardAll(now);
+    }
+  }
+
   void heartbeat(long time) {
     silence.heard();
     promise(time);

@@ -1,0 +1,46 @@
+package io.millrace.server;
+
+import io.millrace.api.EngineOptions;
+import io.millrace.runtime.engine.LocalEngine;
+import java.io.IOException;
+import java.time.Duration;
+
+/** What the parts of one server share. */
+record Core(LocalEngine engine, HeldClock clock, Turnstile turnstile, Store store, Log log) {
+  /** The store takes the checkpoints, since it must know which there are. */
+  private static final Duration NEVER = Duration.ofDays(36_500);
+
+  static Core open(Settings settings) throws IOException {
+    Log log = new Log(settings.log, settings.clock);
+    HeldClock clock = new HeldClock(settings.clock);
+    Turnstile turnstile = new Turnstile();
+    EngineOptions options =
+        new EngineOptions().clock(clock).onRejection(log::rejected).onWarning(log::warn);
+    if (settings.state == null) {
+      return new Core(new LocalEngine(options), clock, turnstile, Store.NONE, log);
+    }
+    LocalEngine engine =
+        new LocalEngine(options.stateFolder(settings.state).checkpointEvery(NEVER));
+    try {
+      Store store =
+          new StateFolder(settings.state, settings.checkpointEvery, engine, clock, turnstile, log);
+      return new Core(engine, clock, turnstile, store, log);
+    } catch (IOException | RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  /** Changes the applications between two requests, and returns once that is safe. */
+  void change(Runnable work) {
+    turnstile.pass(() -> store.change(work));
+  }
+
+  void close() {
+    turnstile.pass(
+        () -> {
+          store.close();
+          engine.close();
+        });
+  }
+}
