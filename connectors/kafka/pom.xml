@@ -20,7 +20,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>4.3.1</version>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
@@ -37,7 +37,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
-      <version>4.3.1</version>
+      <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

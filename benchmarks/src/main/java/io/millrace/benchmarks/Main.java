@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import static java.util.Comparator.comparingLong;
 
 import io.millrace.benchmarks.files.FileBenchmark;
+import io.millrace.benchmarks.kafka.KafkaBenchmark;
 import io.millrace.benchmarks.linearroad.LinearRoad;
 import io.millrace.benchmarks.nexmark.Nexmark;
 import io.millrace.benchmarks.workload.Variant;
@@ -104,6 +105,12 @@ public final class Main implements Callable<Integer> {
       description = "In place of the cases, time whole processes that run W2 from a file.")
   private boolean files;
 
+  @Option(
+      names = "--kafka",
+      description =
+          "In place of the cases, print rows/s from a file and from Kafka on one core, and the heap under a slow sink.")
+  private boolean kafka;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -129,6 +136,8 @@ public final class Main implements Callable<Integer> {
       }
     } else if (files) {
       agreed = FileBenchmark.run(stopwatch.isQuick());
+    } else if (kafka) {
+      agreed = KafkaBenchmark.run(stopwatch.isQuick());
     } else if (scaling) {
       for (Scaling pair : SCALINGS) {
         printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));

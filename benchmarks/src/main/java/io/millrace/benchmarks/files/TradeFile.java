@@ -13,7 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** The market's trades as text that every side reads natively: SQL's times, and prices in cents. */
-enum TradeFile {
+public enum TradeFile {
   CSV("", ",", ",", ",", ",", "\n"),
   JSONL("{\"ts\":\"", "\",\"symbol\":\"", "\",\"price\":", ",\"qty\":", ",\"account\":", "}\n");
 
@@ -37,7 +37,7 @@ enum TradeFile {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  void write(Market market, int rows, Path file) throws IOException {
+  public void write(Market market, int rows, Path file) throws IOException {
     try (Writer out = Files.newBufferedWriter(file)) {
       String time = "";
       for (int row = 0; row < rows; row++) {
