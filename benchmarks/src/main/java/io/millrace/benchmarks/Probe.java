@@ -1,5 +1,8 @@
 package io.millrace.benchmarks;
 
+import static io.millrace.benchmarks.Side.ESPER;
+import static io.millrace.benchmarks.Side.HAND;
+
 import io.millrace.Millrace;
 import io.millrace.api.Engine;
 import io.millrace.api.Input;
@@ -26,21 +29,21 @@ import org.HdrHistogram.Histogram;
 /** Measures other than throughput. Each runs in a JVM of its own, and prints one number. */
 enum Probe {
   /** From text to running queries, in a JVM that has compiled nothing yet. */
-  DEPLOY("ms to compile and deploy 1,000 rules", true) {
+  DEPLOY("ms to compile and deploy 1,000 rules", ESPER) {
     @Override
     double measure(Side side) {
       return millisToStart(side, Workload.W10);
     }
   },
 
-  DEPLOY_MANY("ms to compile and deploy 100,000 rules", false) {
+  DEPLOY_MANY("ms to compile and deploy 100,000 rules") {
     @Override
     double measure(Side side) {
       return millisToStart(side, Workload.RULES_LARGE);
     }
   },
 
-  HEAP("bytes of heap for each row that W4 holds", true) {
+  HEAP("bytes of heap for each row that W4 holds", ESPER) {
     @Override
     double measure(Side side) {
       Conditions conditions = Conditions.plain(Workload.W4);
@@ -55,34 +58,23 @@ enum Probe {
   },
 
   /** Each row is timed from when it was due, so that a pause counts against all that it delays. */
-  LATENCY("ns from send to result, 99.9th percentile, W10 at 100,000 rows/s", true) {
+  LATENCY(
+      "ns from when a row is due to its result, 99.9th percentile, W10 at 100,000 rows/s",
+      ESPER,
+      HAND) {
     @Override
     double measure(Side side) {
-      Conditions conditions = Conditions.plain(Workload.W10);
-      Checksum out = new Checksum();
-      Histogram latencies = new Histogram(3);
-      try (Embedded contender = (Embedded) side.start(conditions, conditions.market(), out)) {
-        contender.feedChecked(Workload.W10);
-        for (int round = 0; round < 2; round++) {
-          latencies.reset();
-          long due = System.nanoTime();
-          for (int row = 0; row < 5 * Market.ROWS_PER_SECOND; row++) {
-            due += TimeUnit.SECONDS.toNanos(1) / Market.ROWS_PER_SECOND;
-            while (System.nanoTime() < due) {}
-            long before = out.rows();
-            contender.feedRow(row);
-            if (out.rows() > before) {
-              latencies.recordValue(System.nanoTime() - due);
-            }
-          }
-        }
-      }
-      return (double) latencies.getValueAtPercentile(99.9);
+      return latency(side, true);
+    }
+  },
+  CALL_LATENCY("the same, from when it is sent", ESPER, HAND) {
+    @Override
+    double measure(Side side) {
+      return latency(side, false);
     }
   },
 
-  REDEPLOY(
-      "bytes of heap and metaspace that a round of deploy and undeploy leaves, of 10,000", false) {
+  REDEPLOY("bytes of heap and metaspace that a round of deploy and undeploy leaves, of 10,000") {
     @Override
     double measure(Side side) {
       try (Engine engine = Millrace.newEngine()) {
@@ -104,18 +96,25 @@ enum Probe {
   };
 
   private final String title;
-  private final boolean hasPeer;
 
-  Probe(String title, boolean hasPeer) {
+  @SuppressWarnings("ImmutableEnumChecker")
+  private final List<Side> others;
+
+  Probe(String title, Side... others) {
     this.title = title;
-    this.hasPeer = hasPeer;
+    this.others = List.of(others);
   }
 
   abstract double measure(Side side);
 
-  /** The title, Millrace's figure, and Esper's. */
+  /** The title, and the figures of Millrace, of Esper and of the hand-written loop. */
   String compare() throws IOException, InterruptedException {
-    return String.join("\t", title, fork(Side.MILLRACE), hasPeer ? fork(Side.ESPER) : "-");
+    return String.join(
+        "\t",
+        title,
+        fork(Side.MILLRACE),
+        others.contains(ESPER) ? fork(ESPER) : "-",
+        others.contains(HAND) ? fork(HAND) : "-");
   }
 
   private String fork(Side side) throws IOException, InterruptedException {
@@ -140,6 +139,32 @@ enum Probe {
 
   public static void main(String[] args) {
     System.out.printf(Locale.ROOT, "%.1f%n", valueOf(args[0]).measure(Side.valueOf(args[1])));
+  }
+
+  private static double latency(Side side, boolean fromWhenDue) {
+    Conditions conditions = Conditions.plain(Workload.W10);
+    Checksum out = new Checksum();
+    Histogram latencies = new Histogram(3);
+    try (Embedded contender = (Embedded) side.start(conditions, conditions.market(), out)) {
+      contender.feedChecked(Workload.W10);
+      for (int round = 0; round < 2; round++) {
+        latencies.reset();
+        long due = System.nanoTime();
+        for (int row = 0; row < 5 * Market.ROWS_PER_SECOND; row++) {
+          due += TimeUnit.SECONDS.toNanos(1) / Market.ROWS_PER_SECOND;
+          long sent;
+          do {
+            sent = System.nanoTime();
+          } while (sent < due);
+          long before = out.rows();
+          contender.feedRow(row);
+          if (out.rows() > before) {
+            latencies.recordValue(System.nanoTime() - (fromWhenDue ? due : sent));
+          }
+        }
+      }
+    }
+    return (double) latencies.getValueAtPercentile(99.9);
   }
 
   private static double millisToStart(Side side, Workload workload) {
