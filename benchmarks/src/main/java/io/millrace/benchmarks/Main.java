@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import static java.util.Comparator.comparingLong;
 
 import io.millrace.benchmarks.files.FileBenchmark;
+import io.millrace.benchmarks.files.HttpBenchmark;
 import io.millrace.benchmarks.kafka.KafkaBenchmark;
 import io.millrace.benchmarks.linearroad.LinearRoad;
 import io.millrace.benchmarks.nexmark.Nexmark;
@@ -78,6 +79,12 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--way", description = "Give Millrace records, maps, writer, batches or json.")
   private Way way = Way.RECORDS;
 
+  @Option(
+      names = "--http",
+      description =
+          "In place of the cases, time W2 on rows that are posted, beside the same from a file.")
+  private boolean http;
+
   @Option(names = "--thread-safe", description = "Use Millrace's default engine, with its lock.")
   private boolean threadSafe;
 
@@ -128,6 +135,8 @@ public final class Main implements Callable<Integer> {
     boolean agreed = true;
     if (nexmark) {
       agreed = Nexmark.run(chosen(Nexmark.QUERIES), stopwatch.quick);
+    } else if (http) {
+      agreed = HttpBenchmark.run(stopwatch.isQuick());
     } else if (linearRoad) {
       agreed = LinearRoad.run(stopwatch.quick);
     } else if (probes) {

@@ -99,7 +99,7 @@ final class Door {
   }
 
   /** Requests that are under way get a moment to be answered. */
-  void close() throws IOException {
+  void close() {
     try (port) {
       if (javalin != null && port.isOpen()) {
         requests
@@ -109,6 +109,8 @@ final class Door {
             .join();
         javalin.stop();
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

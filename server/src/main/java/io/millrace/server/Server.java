@@ -89,7 +89,7 @@ public final class Server implements AutoCloseable {
 
   /** Stops, after a checkpoint if it has a state folder. Open windows are not reported. */
   @Override
-  public void close() throws IOException {
+  public void close() {
     try {
       applications.close();
       door.close();

@@ -20,10 +20,10 @@ import org.apache.flink.util.FileUtils;
 /** Times W2 from a file to a file, from the start of each side's process to its end. */
 public final class FileBenchmark {
   private static final int FEW_ROWS = 1_000;
-  private static final String SCRIPT =
+  static final String SCRIPT =
       """
       CREATE STREAM trades (ts TIMESTAMP, symbol VARCHAR, price DOUBLE, qty INT, account BIGINT)
-        TIME BY ts %s FROM FILE '%s' %s;
+        TIME BY ts %s %s;
       CREATE QUERY w2 AS
         SELECT symbol, COUNT(*) AS n, SUM(qty) AS volume,
           AVG(price) AS mean, MIN(price) AS lo, MAX(price) AS hi
@@ -80,9 +80,10 @@ public final class FileBenchmark {
 
   private Map<String, List<String>> sides(TradeFile format, int rows, Path input)
       throws IOException, InterruptedException {
-    String options = format == TradeFile.CSV ? "WITH (header = false)" : "";
-    String anyOrder = script("any-order.cql", SCRIPT.formatted("", input, options, output));
-    String onePass = script("one-pass.cql", SCRIPT.formatted("LATENESS 0", input, options, output));
+    String from =
+        "FROM FILE '" + input + (format == TradeFile.CSV ? "' WITH (header = false)" : "'");
+    String anyOrder = script("any-order.cql", SCRIPT.formatted("", from, output));
+    String onePass = script("one-pass.cql", SCRIPT.formatted("LATENESS 0", from, output));
     String jar = folder.resolve("one-pass.jar").toString();
     execute(List.of(cql, "compile", onePass, "-o", jar));
 
@@ -132,7 +133,10 @@ public final class FileBenchmark {
   }
 
   private void execute(List<String> command) throws IOException, InterruptedException {
-    Path log = folder.resolve("log");
+    execute(command, folder.resolve("log"));
+  }
+
+  static void execute(List<String> command, Path log) throws IOException, InterruptedException {
     ProcessBuilder process = new ProcessBuilder(command).redirectErrorStream(true);
     if (process.redirectOutput(log.toFile()).start().waitFor() != 0) {
       throw new IOException("a side failed: " + Files.readString(log));

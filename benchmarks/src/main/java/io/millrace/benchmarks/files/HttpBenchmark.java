@@ -1,0 +1,146 @@
+package io.millrace.benchmarks.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.benchmarks.workload.Market;
+import io.millrace.benchmarks.workload.Variant;
+import io.millrace.benchmarks.workload.Workload;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
+
+/** Times W2 on JSON Lines that come over HTTP, beside the same from a file. Each has one core. */
+public final class HttpBenchmark {
+  private static final byte[] LAST_HEARTBEAT = "{\"time\": \"2025-01-01\"}".getBytes(UTF_8);
+  private static final int SINGLE_ROWS = 20_000;
+
+  private interface Trial {
+    double seconds() throws IOException, InterruptedException;
+  }
+
+  private final String cql = Path.of(System.getProperty("millrace.root"), "cql").toString();
+  private final boolean isQuick;
+  private final int rows;
+  private final Path folder;
+  private final Path input;
+  private final Path expected;
+  private final Path output;
+
+  private HttpBenchmark(boolean isQuick, Path folder) {
+    this.isQuick = isQuick;
+    this.folder = folder;
+    rows = isQuick ? 3_000_000 : 10_000_000;
+    input = folder.resolve("trades.jsonl");
+    expected = folder.resolve("expected.csv");
+    output = folder.resolve("results.csv");
+  }
+
+  /** Prints each way, its rows a second, and their ratio to the file's. False if results differ. */
+  public static boolean run(boolean isQuick) throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("millrace-http");
+    try {
+      return new HttpBenchmark(isQuick, folder).compare();
+    } finally {
+      FileUtils.deleteDirectory(folder.toFile());
+    }
+  }
+
+  private boolean compare() throws IOException, InterruptedException {
+    Market market = new Market(Workload.W2, Variant.PLAIN);
+    TradeFile.JSONL.write(market, 1, input);
+    readFile(); // builds the command if it must
+    double startUp = median(this::readFile);
+    TradeFile.JSONL.write(market, rows, input);
+    double fileRate = rows / (median(this::readFile) - startUp);
+    print("file", fileRate, fileRate);
+    boolean agreed = true;
+    for (int batch : List.of(10_000, 1_000)) {
+      List<byte[]> bodies = bodies(batch, rows);
+      for (boolean keepsState : List.of(false, true)) {
+        print(way(batch, keepsState), rows / median(() -> post(bodies, keepsState)), fileRate);
+        agreed &= Files.size(expected) > 0 && Files.mismatch(expected, output) < 0;
+      }
+    }
+    List<byte[]> singles = bodies(1, SINGLE_ROWS);
+    print(way(1, false), SINGLE_ROWS / median(() -> post(singles, false)), fileRate);
+    if (!agreed) {
+      System.err.println("the server's results differ from the file's");
+    }
+    return new SlowSink().run(cql, folder, bodies(10_000, 10_000).get(0), isQuick ? 10 : 60)
+        && agreed;
+  }
+
+  private static String way(int batch, boolean keepsState) {
+    return "HTTP, " + batch + " a request" + (keepsState ? ", --state" : "");
+  }
+
+  private static void print(String way, double rate, double fileRate) {
+    System.out.printf(Locale.ROOT, "%s\t%.0f\t%.2f%n", way, rate, rate / fileRate);
+  }
+
+  private double median(Trial trial) throws IOException, InterruptedException {
+    double[] seconds = new double[isQuick ? 1 : 3];
+    for (int run = 0; run < seconds.length; run++) {
+      seconds[run] = trial.seconds();
+    }
+    Arrays.sort(seconds);
+    return seconds[seconds.length / 2];
+  }
+
+  private double readFile() throws IOException, InterruptedException {
+    List<String> command =
+        onOneCore("run", "--drain", script("FROM FILE '" + input + "'", expected));
+    long start = System.nanoTime();
+    FileBenchmark.execute(command, folder.resolve("log"));
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  private double post(List<byte[]> bodies, boolean keepsState) throws IOException {
+    Path state = folder.resolve("state");
+    FileUtils.deleteDirectory(state.toFile());
+    Files.deleteIfExists(output);
+    List<String> command = new ArrayList<>(onOneCore("serve", "--port", "0", script("", output)));
+    command.addAll(keepsState ? List.of("--state", state.toString()) : List.of());
+    try (ServerProcess server = new ServerProcess(command)) {
+      long start = System.nanoTime();
+      for (byte[] body : bodies) {
+        server.post("/streams/trades", body);
+      }
+      server.post("/streams/trades/heartbeat", LAST_HEARTBEAT);
+      return (System.nanoTime() - start) / 1e9;
+    }
+  }
+
+  private List<String> onOneCore(String... arguments) {
+    return Stream.concat(Stream.of("taskset", "--cpu-list", "0", cql), Stream.of(arguments))
+        .toList();
+  }
+
+  private String script(String from, Path into) throws IOException {
+    return Files.writeString(
+            folder.resolve("trades.cql"), FileBenchmark.SCRIPT.formatted("LATENESS 0", from, into))
+        .toString();
+  }
+
+  /** The first rows of the input, so many to a body. */
+  private List<byte[]> bodies(int batch, int total) throws IOException {
+    List<byte[]> bodies = new ArrayList<>();
+    try (BufferedReader lines = Files.newBufferedReader(input)) {
+      while (bodies.size() < total / batch) {
+        StringBuilder body = new StringBuilder();
+        for (int row = 0; row < batch; row++) {
+          body.append(lines.readLine()).append('\n');
+        }
+        bodies.add(body.toString().getBytes(UTF_8));
+      }
+    }
+    return bodies;
+  }
+}

@@ -1,0 +1,73 @@
+package io.millrace.benchmarks.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/** A {@code cql serve} that a benchmark has started, and sends trades to. */
+final class ServerProcess implements AutoCloseable {
+  private static final String LISTENING = "listening on ";
+
+  private final String token = UUID.randomUUID().toString();
+  private final Process process;
+  private final URI address;
+
+  ServerProcess(List<String> command) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("CQL_TOKEN", token);
+    process = builder.start();
+    BufferedReader lines = process.inputReader(UTF_8);
+    String first = String.valueOf(lines.readLine());
+    if (!first.startsWith(LISTENING)) {
+      process.destroy();
+      throw new IOException("the server did not start: " + first);
+    }
+    address = URI.create(first.substring(LISTENING.length()));
+    new Thread(() -> lines.lines().forEach(System.err::println)).start();
+  }
+
+  /** False if the server says to come back later. Each thread keeps its connection. */
+  boolean post(String path, byte[] body) throws IOException {
+    HttpURLConnection call = (HttpURLConnection) address.resolve(path).toURL().openConnection();
+    call.setRequestProperty("Authorization", "Bearer " + token);
+    call.setRequestProperty("Content-Type", "application/x-ndjson");
+    call.setDoOutput(true);
+    try (OutputStream out = call.getOutputStream()) {
+      out.write(body);
+    }
+    int status = call.getResponseCode();
+    try (InputStream answer =
+        status == HttpURLConnection.HTTP_OK ? call.getInputStream() : call.getErrorStream()) {
+      String text = new String(answer.readAllBytes(), UTF_8);
+      if (status != HttpURLConnection.HTTP_OK && status != HttpURLConnection.HTTP_UNAVAILABLE) {
+        throw new IOException("the server answered " + status + ": " + text);
+      }
+    }
+    return status == HttpURLConnection.HTTP_OK;
+  }
+
+  /** The bytes of its objects that a full collection leaves. */
+  long liveHeap() throws IOException {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    Process histogram =
+        new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.class_histogram").start();
+    try (BufferedReader lines = histogram.inputReader(UTF_8)) {
+      String total = lines.lines().filter(line -> line.startsWith("Total")).findAny().orElseThrow();
+      return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
+    }
+  }
+
+  @Override
+  public void close() {
+    process.toHandle().destroy();
+    process.onExit().join();
+  }
+}
