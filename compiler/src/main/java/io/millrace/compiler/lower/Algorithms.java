@@ -63,7 +63,10 @@ final class Algorithms {
     if (merges && !grows && input instanceof RangeWindow window && grouping != Grouping.FRAMES) {
       algorithm = new Aggregation.Slices(window.extent());
       rows = window.input();
-    } else if (merges && !grows && Traits.leavesInOrder(input, aggregate.keys())) {
+    } else if (merges
+        && !grows
+        && Traits.leavesInOrder(input, aggregate.keys())
+        && (windowOfGroups(aggregate) != null || !subtractsInPlace(aggregate))) {
       RowsWindow window = windowOfGroups(aggregate);
       algorithm = new Aggregation.Queues(window == null ? null : window.rows());
       rows =
@@ -83,6 +86,11 @@ final class Algorithms {
         grouping,
         Expr.Constant.TRUE,
         Project.identity(aggregate.outputs()));
+  }
+
+  /** If so, running totals need no queue for each group beside the window's own. */
+  private static boolean subtractsInPlace(Aggregate aggregate) {
+    return calls(aggregate, way -> way.isPacked() && way.remove() != null) != null;
   }
 
   /** Each call by its first way that fits; null if one has none. */
