@@ -4,7 +4,9 @@ import uPlot from "../webjars/uplot/dist/uPlot.esm.js";
 import { count, rate, time, UNKNOWN } from "./format.js";
 import { colour } from "./parts.js";
 
-export const LINE_COLOURS = ["#0d9488", "#3b82f6", "#f59e0b", "#8b5cf6", "#ec4899", "#65a30d", "#0ea5e9", "#94a3b8"];
+const LINE_COLOURS = ["#0d9488", "#3b82f6", "#f59e0b", "#8b5cf6", "#ec4899", "#65a30d", "#0ea5e9", "#94a3b8"];
+
+export const MAX_LINES = LINE_COLOURS.length;
 
 const MAX_DOTS = 12;
 const TICKS = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });

@@ -1,7 +1,7 @@
 // A query's results as they come, in a chart and a table.
 
 import { listen, path } from "./api.js";
-import { Chart, LINE_COLOURS } from "./chart.js";
+import { Chart, MAX_LINES } from "./chart.js";
 import { clipped, count, plural, time } from "./format.js";
 import { card, empty, html, nothing, notice } from "./parts.js";
 import { numberOf, ResultRows, textOf } from "./result-rows.js";
@@ -131,12 +131,13 @@ export class LiveResults {
     </select></label>`;
   }
 
-  #tools(rows) {
+  #tools(rows, lines) {
     const { columns, changelog, state } = this.#query;
     const named = (wanted) => columns.flatMap((column, i) => (wanted(column) ? [[i, column.name]] : []));
     const total = this.#rows.isPartial ? `more than ${count(rows.length)} rows` : plural(rows.length, "row");
     return html`
       <span class="muted" ?hidden=${!changelog}>${rows.length > MAX_SHOWN ? `${MAX_SHOWN} of ` : ""}${total} now</span>
+      <span class="muted" ?hidden=${lines.length <= MAX_LINES}>${MAX_LINES} of ${count(lines.length)} lines</span>
       ${this.#plotted.column < 0
         ? nothing
         : [this.#choice("Chart", "column", named(isNumeric)), this.#choice("by", "by", [[-1, "nothing"], ...named(() => true)])]}
@@ -147,12 +148,13 @@ export class LiveResults {
     if (!this.#query) return nothing;
     const rows = this.#rows.shown;
     const { column, by } = this.#plotted;
-    const chart = () => (column < 0 ? nothing : this.#chart.show(this.#rows.lines(column, by, LINE_COLOURS.length)));
+    const lines = column < 0 ? [] : this.#rows.lines(column, by);
+    const chart = () => (column < 0 ? nothing : this.#chart.show(new Map(lines.slice(0, MAX_LINES))));
     const body =
       this.#rows.recent.length === 0
         ? empty(this.#query.state === "running" ? "Results appear here as the query gives them." : "The query is not running.")
         : html`<div class="results">${chart()}${this.#table(rows)}</div>`;
-    return card("Live results", html`${notice(this.#reason && `Paused: ${this.#reason}`, "warning")}${body}`, this.#tools(rows));
+    return card("Live results", html`${notice(this.#reason && `Paused: ${this.#reason}`, "warning")}${body}`, this.#tools(rows, lines));
   }
 
   close() {

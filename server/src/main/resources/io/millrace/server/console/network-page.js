@@ -6,7 +6,7 @@ import { monitor } from "./monitor.js";
 import { empty, html, icon, link, nothing, pill, rejectedTile, sparkline, tile } from "./parts.js";
 import { isWanted } from "./sidebar.js";
 
-const MAX_QUERIES = 60;
+const MAX_DRAWN = 60;
 
 const face = (picture, name, flag, figure, history = []) => html`
   <span class="badge">${icon(picture)}</span>
@@ -40,7 +40,7 @@ function sinkNode({ name, into }) {
   return { id: `sink ${name}`, look: "sink", content: face("sink", into.connector.toUpperCase(), nothing, into.address) };
 }
 
-/** The queries, with what they read and write, and the streams that nothing reads. */
+/** The queries, with what they read and write, and some other streams. */
 function network(queries) {
   const edges = queries.flatMap((query) => {
     const id = `query ${query.name}`;
@@ -52,7 +52,8 @@ function network(queries) {
     ];
   });
   const linked = new Set(edges.flatMap(({ source, target }) => [source, target]));
-  const streams = monitor.streams.filter((stream) => linked.has(`stream ${stream.name}`) || isWanted(stream));
+  const isLinked = ({ name }) => linked.has(`stream ${name}`);
+  const streams = [...monitor.streams.filter(isLinked), ...monitor.streams.filter((stream) => !isLinked(stream) && isWanted(stream)).slice(0, MAX_DRAWN)];
   const nodes = [...streams.map(streamNode), ...queries.map(queryNode), ...queries.filter((query) => query.into).map(sinkNode)];
   const ids = new Set(nodes.map(({ id }) => id));
   return { nodes, edges: edges.filter(({ source, target }) => ids.has(source) && ids.has(target)) };
@@ -82,9 +83,9 @@ export class NetworkPage {
         ${tile("State", bytes(monitor.total("stateBytes")), "estimated")}
       </dl>
       <section class="card network fills" aria-label="Graph">
-        ${this.#graph.show(network(wanted.slice(0, MAX_QUERIES)))}
+        ${this.#graph.show(network(wanted.slice(0, MAX_DRAWN)))}
         ${streams.length + queries.length === 0 ? hint : nothing}
-        <p class="more" ?hidden=${wanted.length <= MAX_QUERIES}>${MAX_QUERIES} of ${count(wanted.length)} queries; filter by name to see others</p>
+        <p class="more" ?hidden=${wanted.length <= MAX_DRAWN}>${MAX_DRAWN} of ${count(wanted.length)} queries; filter by name to see others</p>
         <div class="tools">
           ${tool("plus", "Zoom in", () => this.#graph.zoom(1.25))}${tool("minus", "Zoom out", () => this.#graph.zoom(0.8))}
           ${tool("fit", "Fit", () => this.#graph.fit())}

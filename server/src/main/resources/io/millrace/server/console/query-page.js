@@ -83,7 +83,7 @@ export class QueryPage {
       <header>
         <h1>${query.name}</h1>
         ${pill(query.state)}${pill(query.changelog ? "changelog" : "stream", "")}
-        <span class="muted grows">
+        <span class="muted remark">
           in <a href=${link("applications", query.application)}>${query.application}</a> ${query.waitsFor ? waiting(query.waitsFor) : nothing}
         </span>
         <button ?hidden=${inputs.length === 0} aria-expanded=${Boolean(this.#testRows)} @click=${() => this.#toggleTestRows(inputs)}>Test row</button>

@@ -48,14 +48,14 @@ export class ResultRows {
     return this.#present ? [...this.#present.values()].flatMap(({ row, copies }) => Array(copies).fill(row)) : this.recent.toReversed();
   }
 
-  /** A line of one column for each of the first few values of another, or for all rows if that is -1. */
-  lines(column, by, limit) {
+  /** A line of one column for each value of another, or for all rows if that is -1. */
+  lines(column, by) {
     const lines = new Map();
     for (const { time, values } of this.recent.slice(-MAX_RECENT)) {
       const label = by < 0 ? this.#columns[column].name : textOf(values[by]);
       const value = numberOf(values[column]);
       if (time && Number.isFinite(value)) lines.set(label, (lines.get(label) ?? new Map()).set(Date.parse(time) / 1000, value));
     }
-    return new Map([...lines].sort(([a], [b]) => a.localeCompare(b)).slice(0, limit));
+    return [...lines].sort(([a], [b]) => a.localeCompare(b));
   }
 }
