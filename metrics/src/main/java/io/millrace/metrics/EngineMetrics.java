@@ -14,10 +14,14 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Keeps a registry's meters in step with an engine's streams, queries and operators. The meters
- * show the last {@link #refresh}, so reading one never waits for the engine.
+ * show the last {@link #refresh}, so reading one never waits for the engine. Only the first 1,000
+ * streams and queries have meters of their own.
  */
 public final class EngineMetrics implements AutoCloseable {
   private record Published(Meter meter, AtomicLong value) {}
+
+  private static final int REST_PER_WORK = 50;
+  private static final Duration MAX_REST = Duration.ofMinutes(1);
 
   private final Engine engine;
   private final MeterRegistry registry;
@@ -47,18 +51,26 @@ public final class EngineMetrics implements AutoCloseable {
     }
   }
 
-  /** Refreshes from now on, on a thread of its own. The engine must not be thread-confined. */
-  @SuppressWarnings("FutureReturnValueIgnored") // refreshOrLog() reports its own failures
+  /**
+   * Refreshes from now on, on a thread of its own; less often than asked, down to once a minute, if
+   * it would otherwise take over a fiftieth of the time. The engine must not be thread-confined.
+   */
   public EngineMetrics refreshEvery(Duration period) {
-    timer.scheduleWithFixedDelay(this::refreshOrLog, 0, period.toNanos(), TimeUnit.NANOSECONDS);
+    timer.execute(() -> repeat(period.toNanos()));
     return this;
   }
 
-  private void refreshOrLog() {
+  @SuppressWarnings("FutureReturnValueIgnored") // it reports its own failures
+  private synchronized void repeat(long periodNanos) {
+    long start = System.nanoTime();
     try {
       refresh();
     } catch (RuntimeException e) {
       System.getLogger("io.millrace").log(Level.ERROR, "the metrics could not be refreshed", e);
+    }
+    long rest = Math.min(MAX_REST.toNanos(), REST_PER_WORK * (System.nanoTime() - start));
+    if (!timer.isShutdown()) {
+      timer.schedule(() -> repeat(periodNanos), Math.max(periodNanos, rest), TimeUnit.NANOSECONDS);
     }
   }
 
@@ -83,7 +95,7 @@ public final class EngineMetrics implements AutoCloseable {
   /** Stops refreshing, and removes the meters. */
   @Override
   public synchronized void close() {
-    timer.shutdown();
+    timer.shutdownNow();
     publish(Map.of());
   }
 }

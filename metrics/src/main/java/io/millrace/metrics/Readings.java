@@ -2,7 +2,7 @@ package io.millrace.metrics;
 
 import static io.millrace.metrics.Series.Kind.BYTES;
 import static io.millrace.metrics.Series.Kind.COUNT;
-import static io.millrace.metrics.Series.Kind.FLAG;
+import static io.millrace.metrics.Series.Kind.LEVEL;
 import static io.millrace.metrics.Series.Kind.NANOSECONDS;
 
 import io.micrometer.core.instrument.Tags;
@@ -13,11 +13,16 @@ import io.millrace.api.QueryStatus;
 import io.millrace.api.StreamStatus;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Names every figure of one status. A figure that is not known has no series. */
 final class Readings {
+  /** A query's meters take tens of kilobytes, and an engine can have 100,000 queries. */
+  private static final int MAX_NAMED = 1000;
+
   private final Map<Series, Long> values = new HashMap<>();
   private final Map<Tags, Integer> namesakes = new HashMap<>();
 
@@ -25,9 +30,24 @@ final class Readings {
 
   static Map<Series, Long> of(EngineStatus status) {
     Readings readings = new Readings();
-    status.streams().forEach(readings::add);
-    status.queries().forEach(readings::add);
+    status.streams().stream().limit(MAX_NAMED).forEach(readings::add);
+    status.queries().stream().limit(MAX_NAMED).forEach(readings::add);
+    readings.addTotals(status.queries());
     return readings.values;
+  }
+
+  private void addTotals(List<QueryStatus> queries) {
+    Subject all = new Subject("engine", Tags.empty());
+    for (QueryStatus.State state : QueryStatus.State.values()) {
+      long count = queries.stream().filter(query -> query.state() == state).count();
+      all.with("state", state.name().toLowerCase(Locale.ROOT))
+          .put("queries", LEVEL, "Queries in that state", count);
+    }
+    all.put(
+        "state",
+        BYTES,
+        "The estimated size of all queries' state",
+        queries.stream().mapToLong(QueryStatus::stateBytes).sum());
   }
 
   private void add(StreamStatus stream) {
@@ -47,8 +67,9 @@ final class Readings {
 
   private void add(QueryStatus query) {
     Subject its = subject("query", query.name());
-    its.put("running", FLAG, "1 while it runs", query.state() == QueryStatus.State.RUNNING ? 1 : 0);
-    its.put("failed", FLAG, "1 if it has failed", query.failure() == null ? 0 : 1);
+    its.put(
+        "running", LEVEL, "1 while it runs", query.state() == QueryStatus.State.RUNNING ? 1 : 0);
+    its.put("failed", LEVEL, "1 if it has failed", query.failure() == null ? 0 : 1);
     its.put("rows.in", COUNT, "Rows that its plan has read", query.rowsIn());
     its.put("rows.out", COUNT, "Results, retractions included", query.rowsOut());
     its.put("rows.rejected", COUNT, "Rows on which an expression failed", query.rejected());
@@ -60,7 +81,7 @@ final class Readings {
     }
     for (String input : query.inputs()) {
       boolean waits = query.waitsFor() != null && query.waitsFor().stream().equals(input);
-      its.with("stream", input).put("waiting", FLAG, "1 for its slowest input", waits ? 1 : 0);
+      its.with("stream", input).put("waiting", LEVEL, "1 for its slowest input", waits ? 1 : 0);
     }
     if (query.plan() != null) {
       query.plan().all().forEach(operator -> add(operator, its.tags));
@@ -85,7 +106,7 @@ final class Readings {
     return new Subject(kind, Tags.of(kind, count == 1 ? name : name + "#" + count));
   }
 
-  /** A stream, a query or an operator. */
+  /** The engine, a stream, a query or an operator. */
   private final class Subject {
     final String kind;
     final Tags tags;

@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
 record Series(String name, Kind kind, String description, Tags tags) {
   enum Kind {
     COUNT,
-    FLAG,
+    LEVEL,
     BYTES,
     NANOSECONDS
   }
@@ -26,7 +26,7 @@ record Series(String name, Kind kind, String description, Tags tags) {
               .description(description)
               .tags(tags)
               .register(registry);
-      case FLAG, BYTES ->
+      case LEVEL, BYTES ->
           Gauge.builder(name, source, value)
               .description(description)
               .tags(tags)

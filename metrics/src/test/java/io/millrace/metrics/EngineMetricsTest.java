@@ -85,6 +85,16 @@ class EngineMetricsTest {
   }
 
   @Test
+  void manyQueriesAreCountedButNotAllNamed() {
+    engine.deploy(engine.compile("SELECT amount FROM sales;".repeat(1010)));
+    metrics.refresh();
+
+    assertThat(registry.find("millrace.query.running").gauges()).hasSize(1000);
+    assertThat(registry.get("millrace.engine.queries").tag("state", "running").gauge().value())
+        .isEqualTo(1010);
+  }
+
+  @Test
   void namesakesAreKeptApart() {
     Program program = engine.compile("SELECT amount FROM sales");
     engine.deploy(program);

@@ -1,18 +1,17 @@
 package io.millrace.server;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.millrace.api.Endpoint;
 import io.millrace.api.EngineStatus;
+import io.millrace.api.Query;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.StreamStatus;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /**
@@ -39,25 +38,30 @@ final class Overview {
   }
 
   private void add(Application application, EngineStatus status) {
-    Set<String> derived =
-        status.streams().stream()
-            .filter(stream -> stream.kind() == StreamStatus.Kind.DERIVED)
-            .map(StreamStatus::name)
-            .collect(toSet());
-    UnaryOperator<String> names =
-        name -> derived.contains(name) ? application.name() + "." + name : name;
+    UnaryOperator<String> names = streamNames(application);
     for (StreamStatus stream : status.streams()) {
       String name = names.apply(stream.name());
       streams.put(name, StreamView.of(name, stream, declared.get(name)));
     }
-    Map<String, Endpoint> sinks = new HashMap<>();
-    application.program().queries().stream()
-        .filter(query -> query.into() != null)
-        .forEach(query -> sinks.put(query.name(), query.into()));
+    Map<String, Endpoint> sinks = sinks(application);
     for (QueryStatus query : status.queries()) {
       Endpoint into = query.feeds() == null ? sinks.get(query.name()) : null;
       queries.add(QueryView.of(application.name(), query, into, names));
     }
+  }
+
+  private static Map<String, Endpoint> sinks(Application application) {
+    Map<String, Endpoint> sinks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    application.program().manifest().queries().stream()
+        .filter(query -> query.into() != null)
+        .forEach(query -> sinks.put(query.name(), query.into()));
+    return sinks;
+  }
+
+  private static UnaryOperator<String> streamNames(Application application) {
+    Set<String> inputs = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    application.program().manifest().inputs().forEach(stream -> inputs.add(stream.name()));
+    return name -> inputs.contains(name) ? name : application.name() + "." + name;
   }
 
   private void addStopped(Application application) {
@@ -88,8 +92,23 @@ final class Overview {
     return found;
   }
 
-  /** Throws what becomes a 404. */
-  QueryView query(String name) {
+  /** Reads no other query's status, if it can help it. Throws what becomes a 404. */
+  static QueryView query(List<Application> applications, String name) {
+    for (Application application : applications) {
+      for (Query query : application.queries()) {
+        if (query.name().equalsIgnoreCase(name)) {
+          return QueryView.of(
+              application.name(),
+              query.status(),
+              sinks(application).get(name),
+              streamNames(application));
+        }
+      }
+    }
+    return new Overview(applications).query(name);
+  }
+
+  private QueryView query(String name) {
     return queries.stream()
         .filter(query -> query.name().equalsIgnoreCase(name))
         .findAny()

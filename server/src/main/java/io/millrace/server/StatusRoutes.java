@@ -54,7 +54,7 @@ record StatusRoutes(Applications applications) {
   }
 
   private void query(Context call) {
-    QueryView query = overview().query(call.pathParam("name"));
+    QueryView query = Overview.query(applications.all(), call.pathParam("name"));
     call.json(Json.MAPPER.<ObjectNode>valueToTree(query).putPOJO("plan", query.plan()));
   }
 

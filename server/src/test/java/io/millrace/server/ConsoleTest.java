@@ -3,8 +3,10 @@ package io.millrace.server;
 import static io.millrace.server.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -21,24 +23,24 @@ class ConsoleTest {
   private static final String CELLS = ".results .scrolls td:not(.time)";
   private static final String PROBLEMS = "[aria-label=Problems] li";
 
-  private static Site site;
+  private static Served served;
   private static Browser browser;
 
   @BeforeAll
-  static void start() throws Exception {
-    site = new Site(new Settings(Site.TOKEN));
+  static void start() throws IOException {
+    served = new Served(settings -> settings.clock(InstantSource.system()));
     browser = new Browser();
   }
 
   @AfterAll
   static void stop() {
-    site.close();
+    served.close();
     browser.close();
   }
 
   @BeforeEach
   void signIn() {
-    open("token=" + Site.TOKEN);
+    open("token=" + Served.TOKEN);
     browser.find(".network");
   }
 
@@ -49,7 +51,7 @@ class ConsoleTest {
   }
 
   private static void open(String page) {
-    browser.driver.get(site.server.address() + "/#" + page);
+    browser.driver.get(served.server.address() + "/#" + page);
   }
 
   private static void shows(String selector, String... texts) {
@@ -62,7 +64,7 @@ class ConsoleTest {
 
   @Test
   void onlyTheTokenLetsOneIn() {
-    assertThat(browser.driver.getCurrentUrl()).doesNotContain(Site.TOKEN);
+    assertThat(browser.driver.getCurrentUrl()).doesNotContain(Served.TOKEN);
     browser.press("Sign out");
 
     browser.find("#token").sendKeys("wrong", Keys.ENTER);
@@ -70,20 +72,22 @@ class ConsoleTest {
     assertThat(browser.texts(".sidebar")).isEmpty();
 
     browser.find("#token").clear();
-    browser.find("#token").sendKeys(Site.TOKEN, Keys.ENTER);
+    browser.find("#token").sendKeys(Served.TOKEN, Keys.ENTER);
     shows("h1", "Network");
   }
 
   @Test
-  void theGraphHasLiveRatesAndLeadsToAQuerysPlan() throws Exception {
-    site.deploy(
-        "meters",
-        "CREATE STREAM watts (w INT); CREATE QUERY peaks AS SELECT w FROM watts WHERE w > 5");
+  void theGraphHasLiveRatesAndLeadsToAQuerysPlan() {
+    served
+        .put(
+            "meters",
+            "CREATE STREAM watts (w INT); CREATE QUERY peaks AS SELECT w FROM watts WHERE w > 5")
+        .is(201);
     String peaks = ".node[href='#/queries/peaks']";
     Rectangle stream = browser.find(".node[href='#/streams/watts']").getRect();
     assertThat(browser.find(peaks).getRect().x).isGreaterThan(stream.x + stream.width);
 
-    site.send("watts", "w\n1\n2\n7\n");
+    served.post("/streams/watts", "w\n1\n2\n7\n");
     eventually(() -> assertThat(browser.texts(peaks + " .figure").get(0)).matches(".*[1-9].*/s.*"));
 
     browser.find(peaks).click();
@@ -92,31 +96,35 @@ class ConsoleTest {
   }
 
   @Test
-  void aChangelogShowsItsPresentRowsExactly() throws Exception {
-    site.deploy(
-        "bank",
-        """
+  void aChangelogShowsItsPresentRowsExactly() {
+    served
+        .put(
+            "bank",
+            """
         CREATE STREAM entries (who VARCHAR, cents BIGINT);
         CREATE QUERY balances AS SELECT who, SUM(cents) AS cents FROM entries GROUP BY who
-        """);
-    site.send("entries", "who,cents\nbob,1\nann,2\n");
+        """)
+        .is(201);
+    served.post("/streams/entries", "who,cents\nbob,1\nann,2\n");
     open("/queries/balances");
     shows(CELLS, "ann", "2", "bob", "1");
 
-    site.send("entries", "who,cents\nbob,9007199254740992\n");
+    served.post("/streams/entries", "who,cents\nbob,9007199254740992\n");
     shows(CELLS, "ann", "2", "bob", "9007199254740993");
     shows(".u-label", "UTC", "ann", "bob");
   }
 
   @Test
-  void aTestRowReachesTheQueryOrSaysWhyNot() throws Exception {
-    site.deploy(
-        "disks",
-        """
+  void aTestRowReachesTheQueryOrSaysWhyNot() {
+    served
+        .put(
+            "disks",
+            """
         CREATE STREAM readings (ts TIMESTAMP FORMAT 'epoch_millis', used INT PATH '$.use[1].percent')
           TIME BY ts;
         CREATE QUERY fill AS SELECT used FROM readings [ROWS 1] EMIT EARLY
-        """);
+        """)
+        .is(201);
     open("/queries/fill");
     browser.press("Test row");
 
@@ -128,18 +136,21 @@ class ConsoleTest {
   }
 
   @Test
-  void markupAndLineBreaksStayText() throws Exception {
+  void markupAndLineBreaksStayText() {
     String name = "<img src=x onerror=alert(1)>";
     String note = "<script>alert(1)</script>\n\ndata: <b>bold</b>";
-    site.deploy(
-        "notes",
-        """
+    served
+        .put(
+            "notes",
+            """
         CREATE STREAM notes (note VARCHAR, n INT);
         CREATE QUERY "%s" AS SELECT note AS "%1$s", n FROM notes [ROWS 5] WHERE note <> '%1$s'
         """
-            .formatted(name));
-    site.send(
-        "notes", Json.write(List.of(Map.of("note", note, "n", 1), Map.of("note", "", "n", name))));
+                .formatted(name))
+        .is(201);
+    served.post(
+        "/streams/notes",
+        Json.write(List.of(Map.of("note", note, "n", 1), Map.of("note", "", "n", name))));
     String injected = "body script, body img:not(.brand img), td b:not(.step b), th b";
 
     mentions(".node", name);
@@ -158,8 +169,8 @@ class ConsoleTest {
   }
 
   @Test
-  void theEditorMarksAnErrorInPlaceAndDeploysOnceItIsMended() throws Exception {
-    site.deploy("prices", "CREATE STREAM quotes (price INT)");
+  void theEditorMarksAnErrorInPlaceAndDeploysOnceItIsMended() {
+    served.put("prices", "CREATE STREAM quotes (price INT)").is(201);
     open("/applications");
     browser.find("[aria-label=Name]").sendKeys("dear");
     browser.find(".ace_text-input");
@@ -184,7 +195,8 @@ class ConsoleTest {
     browser.press("Deploy");
 
     shows("h1", "dear");
-    assertThat(site.get("/applications/dear").at("/parameters/floor").asText()).isEqualTo("10");
+    assertThat(served.get("/applications/dear").json().at("/parameters/floor").asText())
+        .isEqualTo("10");
 
     browser.press("Stop");
     browser.driver.switchTo().alert().accept();

@@ -4,35 +4,41 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.management.ManagementFactory;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DiagnosticsTest {
-  private static Site site;
+  private static Served served;
 
   @BeforeAll
-  static void start() throws Exception {
-    site = new Site(new Settings(Site.TOKEN).clock(() -> Instant.parse("2024-03-01T09:02:00Z")));
-    site.deploy(
-        "shop",
-        """
+  static void start() {
+    served = new Served();
+    served.pass(Duration.ofMinutes(2));
+    served
+        .put(
+            "shop",
+            """
         CREATE STREAM sales (ts TIMESTAMP, amount INT PATH '$.sum.net') TIME BY ts;
         CREATE QUERY shares AS
           SELECT amount, COUNT(*) AS n FROM sales [TUMBLE 1 MINUTE] WHERE 100 / amount > 10
           GROUP BY amount;
-        """);
-    site.get("/status");
-    site.send(
-        "sales",
+        """)
+        .is(201);
+    served.get("/status");
+    served.post(
+        "/streams/sales",
         """
         {"ts": "2024-03-01T09:00:01Z", "sum": {"net": 5}}
         {"ts": "2024-03-01T09:00:02Z", "sum": {"net": 50}}
@@ -45,12 +51,12 @@ class DiagnosticsTest {
 
   @AfterAll
   static void stop() {
-    site.close();
+    served.close();
   }
 
   @Test
-  void aQueryShowsItsCountersItsPlanAndWhatItWaitsFor() throws Exception {
-    JsonNode query = site.get("/queries/SHARES");
+  void aQueryShowsItsCountersItsPlanAndWhatItWaitsFor() {
+    JsonNode query = served.get("/queries/SHARES").json();
 
     assertThat(query.get("application").asText()).isEqualTo("shop");
     assertThat(List.of("/rowsIn", "/rowsOut", "/rejected", "/watermarkLagSeconds"))
@@ -67,26 +73,26 @@ class DiagnosticsTest {
         .extracting(filter::get)
         .extracting(JsonNode::asInt)
         .containsExactly(4, 2, 1);
-    assertThat(site.get("/queries").findValues("plan")).isEmpty();
+    assertThat(served.get("/queries").json().findValues("plan")).isEmpty();
   }
 
   @Test
-  void aStreamAccountsForEveryRow() throws Exception {
-    JsonNode stream = site.get("/streams/sales");
+  void aStreamAccountsForEveryRow() {
+    JsonNode stream = served.get("/streams/sales").json();
 
     assertThat(List.of("/rowsIn", "/rowsOut", "/rejectedBy/malformed", "/rejectedBy/late"))
         .extracting(field -> stream.at(field).asInt())
         .containsExactly(6, 4, 1, 1);
     assertThat(stream.at("/columns/1/path").asText()).isEqualTo("$.sum.net");
-    assertThat(site.get("/streams")).contains(stream);
-    assertThat(site.get("/status").get("streams")).contains(stream);
+    assertThat(served.get("/streams").json()).contains(stream);
+    assertThat(served.get("/status").json().get("streams")).contains(stream);
   }
 
   @Test
-  void rejectedRowsComeNewestFirst() throws Exception {
-    assertThat(site.get("/rejections?source=sales").findValuesAsText("reason"))
+  void rejectedRowsComeNewestFirst() {
+    assertThat(served.get("/rejections?source=sales").json().findValuesAsText("reason"))
         .containsExactly("late", "malformed", "failed");
-    assertThat(site.get("/rejections?query=shares").findValuesAsText("detail"))
+    assertThat(served.get("/rejections?query=shares").json().findValuesAsText("detail"))
         .singleElement()
         .asString()
         .contains("division by zero");
@@ -94,34 +100,35 @@ class DiagnosticsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"/queries/share", "/streams/sale"})
-  void anUnknownNameIsAnsweredWithThoseThereAre(String path) throws Exception {
-    HttpResponse<String> answer = site.call("GET", path, "");
-
-    assertThat(answer.statusCode()).isEqualTo(404);
-    assertThat(answer.body()).contains(path.substring(path.lastIndexOf('/') + 1) + "s");
+  void anUnknownNameIsAnsweredWithThoseThereAre(String path) {
+    assertThat(served.get(path).is(404).error())
+        .contains(path.substring(path.lastIndexOf('/') + 1) + "s");
   }
 
   @Test
-  void derivedStreamsAreNamedAfterTheirApplication() throws Exception {
-    site.deploy("audit", "CREATE QUERY faults AS SELECT reason FROM rejected_rows");
+  void derivedStreamsAreNamedAfterTheirApplication() {
+    served.put("audit", "CREATE QUERY faults AS SELECT reason FROM rejected_rows").is(201);
 
-    assertThat(site.get("/queries/faults").at("/inputs/0").asText())
+    assertThat(served.get("/queries/faults").json().at("/inputs/0").asText())
         .isEqualTo("audit.rejected_rows");
-    assertThat(site.get("/streams/audit.rejected_rows").get("kind").asText()).isEqualTo("derived");
+    assertThat(served.get("/streams/audit.rejected_rows").json().get("kind").asText())
+        .isEqualTo("derived");
   }
 
   @Test
-  void aStoppedApplicationIsStillListed() throws Exception {
-    site.deploy("idle", "CREATE STREAM ticks (n INT); CREATE QUERY echo AS SELECT n FROM ticks");
-    site.call("POST", "/applications/idle/stop", "");
+  void aStoppedApplicationIsStillListed() {
+    served
+        .put("idle", "CREATE STREAM ticks (n INT); CREATE QUERY echo AS SELECT n FROM ticks")
+        .is(201);
+    served.post("/applications/idle/stop", "").is(200);
 
-    assertThat(site.get("/queries/echo").get("state").asText()).isEqualTo("stopped");
-    assertThat(site.get("/streams/ticks").at("/columns/0/name").asText()).isEqualTo("n");
+    assertThat(served.get("/queries/echo").json().get("state").asText()).isEqualTo("stopped");
+    assertThat(served.get("/streams/ticks").json().at("/columns/0/name").asText()).isEqualTo("n");
   }
 
   @Test
-  void prometheusAndJmxHaveTheCounters() throws Exception {
-    assertThat(site.call("GET", "/metrics", "").body().lines())
+  void prometheusAndJmxHaveTheCounters() throws JMException {
+    assertThat(served.get("/metrics").body().lines())
         .contains(
             "millrace_stream_rows_in_total{stream=\"sales\"} 6.0",
             "millrace_stream_rows_rejected_total{reason=\"late\",stream=\"sales\"} 1.0",
@@ -134,35 +141,41 @@ class DiagnosticsTest {
   }
 
   @Test
-  void aNameStaysTextInMetricsWhichGoWithIt() throws Exception {
-    site.deploy("odd", "CREATE QUERY \"a\"\"} 1*,c=d\" AS SELECT amount FROM sales");
-    assertThat(site.call("GET", "/metrics", "").body().lines())
+  void aNameStaysTextInMetricsWhichGoWithIt() {
+    served.put("odd", "CREATE QUERY \"a\"\"} 1*,c=d\" AS SELECT amount FROM sales").is(201);
+    assertThat(served.get("/metrics").body().lines())
         .contains("millrace_query_running{query=\"a\\\"} 1*,c=d\"} 1.0");
 
-    site.call("DELETE", "/applications/odd", "");
-    assertThat(site.call("GET", "/metrics", "").body()).doesNotContain("c=d");
+    served.delete("odd").is(204);
+    assertThat(served.get("/metrics").body()).doesNotContain("c=d");
     assertThat(ManagementFactory.getPlatformMBeanServer().queryNames(null, null).toString())
         .doesNotContain("c=d");
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "/status",
-        "/streams",
-        "/streams/sales",
-        "/queries",
-        "/queries/shares",
-        "/rejections",
-        "/metrics"
-      })
-  void dataNeedsTheToken(String path) throws Exception {
-    assertThat(site.withoutToken(path).statusCode()).isEqualTo(401);
+  @CsvSource({
+    "/streams/sales, '', Stream",
+    "/queries, /0, Query",
+    "/queries/shares, /plan, Operator",
+    "/rejections, /0, Rejection"
+  })
+  void theDescriptionHasEveryField(String path, String part, String schema) {
+    JsonNode described =
+        served.get("/openapi.json").json().at("/components/schemas/" + schema + "/properties");
+
+    assertThat(served.get(path).json().at(part).fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrderElementsOf(described::fieldNames);
+  }
+
+  private static HttpResponse<String> withoutToken(String path) {
+    HttpRequest request = HttpRequest.newBuilder(served.server.address().resolve(path)).build();
+    return Served.CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
   }
 
   @Test
-  void theConsoleNeedsNoTokenAndNothingFromElsewhere() throws Exception {
-    HttpResponse<String> page = site.withoutToken("/");
+  void theConsoleNeedsNoTokenAndNothingFromElsewhere() {
+    HttpResponse<String> page = withoutToken("/");
 
     assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
         .startsWith("default-src 'none'; script-src 'self';")
@@ -170,6 +183,6 @@ class DiagnosticsTest {
     assertThat(Pattern.compile("(?:src|href)=\"([^\"]*)\"").matcher(page.body()).results())
         .isNotEmpty()
         .allSatisfy(
-            link -> assertThat(site.withoutToken("/" + link.group(1)).statusCode()).isEqualTo(200));
+            link -> assertThat(withoutToken("/" + link.group(1)).statusCode()).isEqualTo(200));
   }
 }

@@ -45,7 +45,8 @@ export async function listen(address, signal, onEvent) {
     const events = (rest + chunk.value).split("\n\n");
     rest = events.pop();
     for (const lines of events.map((event) => event.split("\n"))) {
-      const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length).trimStart());
+      const field = (name) =>
+        lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length).trimStart());
       const data = field("data:");
       if (data.length > 0) onEvent(field("event:")[0] ?? "message", data.join("\n"));
     }

@@ -13,7 +13,11 @@ addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefa
 
 /** The `:names` outside strings, quoted names, comments and casts. */
 const parametersOf = (text) => [
-  ...new Set([...text.matchAll(/'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\/|::|:([\p{L}_][\p{L}\p{N}_]*)/gu)].flatMap(([, name]) => name ?? [])),
+  ...new Set(
+    [...text.matchAll(/'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\/|::|:([\p{L}_][\p{L}\p{N}_]*)/gu)].flatMap(
+      ([, name]) => name ?? [],
+    ),
+  ),
 ];
 
 const knownNames = () =>
@@ -80,10 +84,12 @@ export class ApplicationPage {
     const given = parametersOf(draft.text).filter((name) => draft.parameters[name]);
     const parameters = Object.fromEntries(given.map((name) => [name, draft.parameters[name]]));
     const body = JSON.stringify({ text: draft.text, parameters, reset });
-    const verdict = await call("PUT", path`applications/${draft.name || "untitled"}` + options, { body }).catch((error) => ({
-      ...error.answer,
-      error: error.message,
-    }));
+    const verdict = await call("PUT", path`applications/${draft.name || "untitled"}` + options, { body }).catch(
+      (error) => ({
+        ...error.answer,
+        error: error.message,
+      }),
+    );
     if (draft === this.#draft) this.#show(verdict);
     return !verdict.error;
   }
@@ -102,13 +108,17 @@ export class ApplicationPage {
     const draft = this.#draft;
     const isTaken = monitor.applications.some(({ name }) => name.toLowerCase() === draft.name.toLowerCase());
     if (!this.#name && (!draft.name || isTaken)) {
-      this.#outcome = [isTaken ? `There is an application named ${draft.name} already.` : "Give the application a name.", "error"];
+      this.#outcome = [
+        isTaken ? `There is an application named ${draft.name} already.` : "Give the application a name.",
+        "error",
+      ];
       return this.#redraw();
     }
     clearTimeout(this.#timer);
     if (!(await this.#put("?dry_run=true")) && this.#resets.length === 0) return;
     const reset = this.#resets;
-    if (reset.length > 0 && !confirm(`The state of ${reset.join(", ")} cannot be kept. Deploy, and start with none?`)) return;
+    if (reset.length > 0 && !confirm(`The state of ${reset.join(", ")} cannot be kept. Deploy, and start with none?`))
+      return;
     if (!(await this.#put("", reset))) return;
     this.#deployed = draft;
     if (draft === this.#draft || !this.#name) drafts.delete(this.#name);
@@ -141,9 +151,11 @@ export class ApplicationPage {
   #controls({ name, state }) {
     const address = path`applications/${name}`;
     return html`
-      ${state === "stopped"
-        ? html`<button @click=${() => this.#act("", "POST", `${address}/start`)}>Start</button>`
-        : html`<button @click=${() => this.#act(`Stop ${name}? Its queries will miss the rows that come meanwhile.`, "POST", `${address}/stop`)}>Stop</button>`}
+      ${
+        state === "stopped"
+          ? html`<button @click=${() => this.#act("", "POST", `${address}/start`)}>Start</button>`
+          : html`<button @click=${() => this.#act(`Stop ${name}? Its queries will miss the rows that come meanwhile.`, "POST", `${address}/stop`)}>Stop</button>`
+      }
       <button class="bad" @click=${() => this.#act(`Delete ${name}, and its state?`, "DELETE", address)}>Delete</button>`;
   }
 
@@ -159,17 +171,21 @@ export class ApplicationPage {
   }
 
   #remarks() {
-    if (!this.#verdict) return html`<li class="muted">Text is checked as you type. Ctrl-Space completes a name, and Ctrl-Enter deploys.</li>`;
+    if (!this.#verdict)
+      return html`<li class="muted">Text is checked as you type. Ctrl-Space completes a name, and Ctrl-Enter deploys.</li>`;
     const { diagnostics = [], changes = [], error } = this.#verdict;
     const remark = (word, tone, ...content) => html`<li>${pill(word, tone)}${content}</li>`;
     const text = (words) => html`<span class="text">${words}</span>`;
-    const place = (at) => html`<button class="plain" @click=${() => this.#editor.goTo(at)}>line ${at.line}:${at.column}</button>`;
+    const place = (at) =>
+      html`<button class="plain" @click=${() => this.#editor.goTo(at)}>line ${at.line}:${at.column}</button>`;
     const remarks = [
       ...diagnostics.map((each) => remark(each.severity, each.severity, place(each), text(each.message))),
       ...(error && diagnostics.length === 0 ? [remark("error", "error", text(error))] : []),
       ...changes
         .filter(({ state }) => state !== "kept" && state !== "new")
-        .map(({ name, detail }) => remark("state", "warning", text(`${name} loses its state${detail && `: ${detail}`}`))),
+        .map(({ name, detail }) =>
+          remark("state", "warning", text(`${name} loses its state${detail && `: ${detail}`}`)),
+        ),
     ];
     return remarks.length > 0 ? remarks : remark("ok", "success", text("No problems found."));
   }
@@ -188,12 +204,14 @@ export class ApplicationPage {
         ${this.#editor ? html`<button class="primary" @click=${() => this.#deploy()}>Deploy</button>` : nothing}
       </header>
       ${notice(application?.error, "error")}${notice(...this.#outcome)}
-      ${this.#editor
-        ? html`<section class="card workbench fills">
+      ${
+        this.#editor
+          ? html`<section class="card workbench fills">
             ${this.#editor.element}
             <footer>${this.#parameters()}<ul aria-label="Problems" aria-live="polite">${this.#remarks()}</ul></footer>
           </section>`
-        : html`<div class="card">${empty("This application is a file of the server's. Its text may hold passwords, so it is not shown.")}</div>`}`;
+          : html`<div class="card">${empty("This application is a file of the server's. Its text may hold passwords, so it is not shown.")}</div>`
+      }`;
   }
 
   close() {

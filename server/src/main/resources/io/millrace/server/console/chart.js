@@ -80,7 +80,10 @@ export class Chart {
       scales: this.#isRate ? { y: { range: (_, least, most) => [0, most * 1.1 || 1] } } : {},
       cursor: { drag: { x: false }, y: false },
       legend: { markers: { fill: (_, i) => LINE_COLOURS[i - 1] } },
-      series: [{ label: "UTC", value: legend((seconds) => time(new Date(seconds * 1000).toISOString())) }, ...labels.map(line)],
+      series: [
+        { label: "UTC", value: legend((seconds) => time(new Date(seconds * 1000).toISOString())) },
+        ...labels.map(line),
+      ],
       axes: [
         { ...axis, size: 28, space: 80, values: CLOCK },
         { ...axis, size: 60, values: (_, ticks) => ticks.map((tick) => TICKS.format(tick)) },

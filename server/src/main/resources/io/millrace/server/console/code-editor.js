@@ -32,7 +32,11 @@ function cqlMode(keywords) {
       string: until(/'/, "string"),
     };
   }
-  return Object.assign(new Mode(), { HighlightRules: Rules, $behaviour: new CstyleBehaviour(), lineCommentStart: "--" });
+  return Object.assign(new Mode(), {
+    HighlightRules: Rules,
+    $behaviour: new CstyleBehaviour(),
+    lineCommentStart: "--",
+  });
 }
 
 export class CodeEditor {
@@ -55,9 +59,15 @@ export class CodeEditor {
       useWorker: false,
     });
     const completions = () => [...words(), ...keywords.map((value) => ({ value, meta: "keyword" }))];
-    this.#editor.setOption("enableBasicAutocompletion", [{ getCompletions: (...given) => given.at(-1)(null, completions()) }]);
+    this.#editor.setOption("enableBasicAutocompletion", [
+      { getCompletions: (...given) => given.at(-1)(null, completions()) },
+    ]);
     this.#editor.renderer.setScrollMargin(10, 10);
-    this.#editor.commands.addCommand({ name: "deploy", bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter" }, exec: onSubmit });
+    this.#editor.commands.addCommand({
+      name: "deploy",
+      bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter" },
+      exec: onSubmit,
+    });
     this.#editor.on("change", onChange);
   }
 
@@ -77,7 +87,9 @@ export class CodeEditor {
     const { session } = this.#editor;
     this.#markers.forEach((marker) => session.removeMarker(marker));
     this.#markers = diagnostics.map((each) => session.addMarker(this.#rangeOf(each), `fault ${each.severity}`, "text"));
-    session.setAnnotations(diagnostics.map(({ line, message, severity }) => ({ row: line - 1, text: message, type: severity })));
+    session.setAnnotations(
+      diagnostics.map(({ line, message, severity }) => ({ row: line - 1, text: message, type: severity })),
+    );
   }
 
   goTo(diagnostic) {

@@ -25,10 +25,24 @@ function scaled(value, units) {
   return `${amount < 10 ? Number(amount.toFixed(1)) : count(Math.round(amount))} ${name}`;
 }
 
-export const bytes = (n) => scaled(n, [[1, "B"], [2 ** 10, "KiB"], [2 ** 20, "MiB"], [2 ** 30, "GiB"]]);
+export const bytes = (n) =>
+  scaled(n, [
+    [1, "B"],
+    [2 ** 10, "KiB"],
+    [2 ** 20, "MiB"],
+    [2 ** 30, "GiB"],
+  ]);
 
 export const duration = (seconds) =>
-  seconds == null ? UNKNOWN : scaled(seconds, [[0.001, "ms"], [1, "s"], [60, "min"], [3600, "h"], [86400, "days"]]);
+  seconds == null
+    ? UNKNOWN
+    : scaled(seconds, [
+        [0.001, "ms"],
+        [1, "s"],
+        [60, "min"],
+        [3600, "h"],
+        [86400, "days"],
+      ]);
 
 export const clipped = (text) => (text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text);
 

@@ -44,7 +44,14 @@ export class Graph {
   #canvas = box("canvas");
   #cards = box("nodes");
   #resizes = new ResizeObserver(() => this.fit());
-  #cy = cytoscape({ container: this.#canvas, style: style(), layout: { name: "preset" }, minZoom: 0.15, maxZoom: 2, boxSelectionEnabled: false });
+  #cy = cytoscape({
+    container: this.#canvas,
+    style: style(),
+    layout: { name: "preset" },
+    minZoom: 0.15,
+    maxZoom: 2,
+    boxSelectionEnabled: false,
+  });
   #shape;
 
   constructor() {
@@ -64,7 +71,10 @@ export class Graph {
       this.#layOut(nodes, edges);
     }
     this.#cy.batch(() => edges.forEach(({ rate }, i) => this.#cy.$id(`edge ${i}`).data("rate", rate ?? 0)));
-    render(nodes.map((node) => this.#card(node)), this.#cards);
+    render(
+      nodes.map((node) => this.#card(node)),
+      this.#cards,
+    );
     return this.#canvas;
   }
 
@@ -115,7 +125,10 @@ function isBehindAnother(node) {
   const { x, y } = node.position();
   const from = Math.min(...node.incomers("node").map((input) => input.position("x")));
   const isInTheWay = (other) => other.x > from && other.x < x && Math.abs(other.y - y) < PITCH.y / 2;
-  return node.cy().nodes().some((other) => isInTheWay(other.position()));
+  return node
+    .cy()
+    .nodes()
+    .some((other) => isInTheWay(other.position()));
 }
 
 /** Puts nodes in the order of their neighbours' mean heights, and as near to those as there is room. */

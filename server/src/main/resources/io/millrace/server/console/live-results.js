@@ -42,7 +42,10 @@ export class LiveResults {
       const { columns, changelog } = query;
       this.#disconnect();
       this.#rows = new ResultRows(query);
-      this.#plotted = { column: columns.findIndex(isNumeric), by: columns.findIndex(({ type }) => type.startsWith("VARCHAR")) };
+      this.#plotted = {
+        column: columns.findIndex(isNumeric),
+        by: columns.findIndex(({ type }) => type.startsWith("VARCHAR")),
+      };
       this.#order = changelog ? { column: 0, sign: 1 } : undefined;
     }
     this.#query = query;
@@ -138,9 +141,14 @@ export class LiveResults {
     return html`
       <span class="muted" ?hidden=${!changelog}>${rows.length > MAX_SHOWN ? `${MAX_SHOWN} of ` : ""}${total} now</span>
       <span class="muted" ?hidden=${lines.length <= MAX_LINES}>${MAX_LINES} of ${count(lines.length)} lines</span>
-      ${this.#plotted.column < 0
-        ? nothing
-        : [this.#choice("Chart", "column", named(isNumeric)), this.#choice("by", "by", [[-1, "nothing"], ...named(() => true)])]}
+      ${
+        this.#plotted.column < 0
+          ? nothing
+          : [
+              this.#choice("Chart", "column", named(isNumeric)),
+              this.#choice("by", "by", [[-1, "nothing"], ...named(() => true)]),
+            ]
+      }
       <button ?disabled=${state !== "running"} @click=${() => (this.#isPaused ? this.#resume() : this.#pause())}>${this.#isPaused ? "Resume" : "Pause"}</button>`;
   }
 
@@ -152,9 +160,17 @@ export class LiveResults {
     const chart = () => (column < 0 ? nothing : this.#chart.show(new Map(lines.slice(0, MAX_LINES))));
     const body =
       this.#rows.recent.length === 0
-        ? empty(this.#query.state === "running" ? "Results appear here as the query gives them." : "The query is not running.")
+        ? empty(
+            this.#query.state === "running"
+              ? "Results appear here as the query gives them."
+              : "The query is not running.",
+          )
         : html`<div class="results">${chart()}${this.#table(rows)}</div>`;
-    return card("Live results", html`${notice(this.#reason && `Paused: ${this.#reason}`, "warning")}${body}`, this.#tools(rows, lines));
+    return card(
+      "Live results",
+      html`${notice(this.#reason && `Paused: ${this.#reason}`, "warning")}${body}`,
+      this.#tools(rows, lines),
+    );
   }
 
   close() {

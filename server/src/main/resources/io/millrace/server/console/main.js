@@ -14,6 +14,7 @@ import { brand, sidebar } from "./sidebar.js";
 import { StreamPage } from "./stream-page.js";
 
 const POLL_MILLIS = 1000;
+const MAX_POLL_MILLIS = 10000;
 const PATIENCE_MILLIS = 4000;
 const PAGES = new Map([
   ["queries", QueryPage],
@@ -109,7 +110,10 @@ function navigate() {
 
 addEventListener("hashchange", navigate);
 await navigate();
-for (;;) {
-  await new Promise((resolve) => setTimeout(resolve, POLL_MILLIS));
+// The status of thousands of queries takes a while, and so is asked for less often.
+for (let took = 0; ;) {
+  await new Promise((resolve) => setTimeout(resolve, Math.min(MAX_POLL_MILLIS, Math.max(POLL_MILLIS, 5 * took))));
+  const start = performance.now();
   if (!document.hidden) await poll();
+  took = performance.now() - start;
 }

@@ -42,7 +42,10 @@ class Monitor {
 
   /** Gives each stream and query the meters `in` and `out`. */
   async poll() {
-    const [{ streams, queries }, applications] = await Promise.all([call("GET", "status"), call("GET", "applications")]);
+    const [{ streams, queries }, applications] = await Promise.all([
+      call("GET", "status"),
+      call("GET", "applications"),
+    ]);
     const now = Date.now() / 1000;
     const metered = (fresh, earlier) => {
       const known = new Map(earlier.map((each) => [each.name, each]));

@@ -13,7 +13,8 @@ const face = (picture, name, flag, figure, history = []) => html`
   <span class="title"><span class="grows" title=${name}>${name}</span>${flag}</span>
   <span class="figure grows" title=${figure}>${figure}</span>${sparkline(history)}`;
 
-const rejections = ({ rejected }) => (rejected > 0 ? html`<span title="Rejected rows">${pill(short(rejected), "error")}</span>` : nothing);
+const rejections = ({ rejected }) =>
+  rejected > 0 ? html`<span title="Rejected rows">${pill(short(rejected), "error")}</span>` : nothing;
 
 function streamNode(stream) {
   const isStored = stream.kind === "table" || stream.kind === "relation";
@@ -37,7 +38,11 @@ function queryNode(query) {
 }
 
 function sinkNode({ name, into }) {
-  return { id: `sink ${name}`, look: "sink", content: face("sink", into.connector.toUpperCase(), nothing, into.address) };
+  return {
+    id: `sink ${name}`,
+    look: "sink",
+    content: face("sink", into.connector.toUpperCase(), nothing, into.address),
+  };
 }
 
 /** The queries, with what they read and write, and some other streams. */
@@ -47,14 +52,25 @@ function network(queries) {
     const isRunning = query.state === "running";
     const target = query.feeds ? `stream ${query.feeds}` : query.into && `sink ${query.name}`;
     return [
-      ...query.inputs.map((input) => ({ source: `stream ${input}`, target: id, rate: isRunning ? monitor.stream(input)?.out.rate : 0 })),
+      ...query.inputs.map((input) => ({
+        source: `stream ${input}`,
+        target: id,
+        rate: isRunning ? monitor.stream(input)?.out.rate : 0,
+      })),
       ...(target ? [{ source: id, target, rate: query.out.rate }] : []),
     ];
   });
   const linked = new Set(edges.flatMap(({ source, target }) => [source, target]));
   const isLinked = ({ name }) => linked.has(`stream ${name}`);
-  const streams = [...monitor.streams.filter(isLinked), ...monitor.streams.filter((stream) => !isLinked(stream) && isWanted(stream)).slice(0, MAX_DRAWN)];
-  const nodes = [...streams.map(streamNode), ...queries.map(queryNode), ...queries.filter((query) => query.into).map(sinkNode)];
+  const streams = [
+    ...monitor.streams.filter(isLinked),
+    ...monitor.streams.filter((stream) => !isLinked(stream) && isWanted(stream)).slice(0, MAX_DRAWN),
+  ];
+  const nodes = [
+    ...streams.map(streamNode),
+    ...queries.map(queryNode),
+    ...queries.filter((query) => query.into).map(sinkNode),
+  ];
   const ids = new Set(nodes.map(({ id }) => id));
   return { nodes, edges: edges.filter(({ source, target }) => ids.has(source) && ids.has(target)) };
 }
@@ -67,7 +83,8 @@ export class NetworkPage {
     const wanted = queries.filter(isWanted);
     const failed = queries.filter((query) => query.state === "failed").length;
     const hint = empty(html`<h2>Nothing is deployed</h2>`, html`<a href="#/applications">Write an application</a>`);
-    const tool = (picture, label, action) => html`<button aria-label=${label} title=${label} @click=${action}>${icon(picture)}</button>`;
+    const tool = (picture, label, action) =>
+      html`<button aria-label=${label} title=${label} @click=${action}>${icon(picture)}</button>`;
     return html`
       <header>
         <h1>Network</h1>

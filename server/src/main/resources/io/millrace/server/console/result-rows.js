@@ -45,7 +45,9 @@ export class ResultRows {
 
   /** A changelog's present rows, or else a stream's latest. */
   get shown() {
-    return this.#present ? [...this.#present.values()].flatMap(({ row, copies }) => Array(copies).fill(row)) : this.recent.toReversed();
+    return this.#present
+      ? [...this.#present.values()].flatMap(({ row, copies }) => Array(copies).fill(row))
+      : this.recent.toReversed();
   }
 
   /** A line of one column for each value of another, or for all rows if that is -1. */
@@ -54,7 +56,8 @@ export class ResultRows {
     for (const { time, values } of this.recent.slice(-MAX_RECENT)) {
       const label = by < 0 ? this.#columns[column].name : textOf(values[by]);
       const value = numberOf(values[column]);
-      if (time && Number.isFinite(value)) lines.set(label, (lines.get(label) ?? new Map()).set(Date.parse(time) / 1000, value));
+      if (time && Number.isFinite(value))
+        lines.set(label, (lines.get(label) ?? new Map()).set(Date.parse(time) / 1000, value));
     }
     return [...lines].sort(([a], [b]) => a.localeCompare(b));
   }

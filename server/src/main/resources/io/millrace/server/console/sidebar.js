@@ -9,7 +9,8 @@ const MAX_LISTED = 100;
 let filter = "";
 
 /** Whether the sidebar's filter, which the graph obeys too, lets this through. */
-export const isWanted = ({ name, application }) => [name, application].some((text) => text?.toLowerCase().includes(filter));
+export const isWanted = ({ name, application }) =>
+  [name, application].some((text) => text?.toLowerCase().includes(filter));
 
 export const brand = html`<div class="brand"><img src="console/icon.svg" alt="" />Millrace</div>`;
 

@@ -17,7 +17,9 @@ function readers(name) {
   const links = monitor.queries
     .filter((query) => query.inputs.includes(name))
     .map((query, i) => html`${i > 0 ? ", " : ""}<a href=${link("queries", query.name)}>${query.name}</a>`);
-  return links.length === 0 ? "read by no query" : html`read by ${links.slice(0, 8)}${links.length > 8 ? ` and ${count(links.length - 8)} more` : ""}`;
+  return links.length === 0
+    ? "read by no query"
+    : html`read by ${links.slice(0, 8)}${links.length > 8 ? ` and ${count(links.length - 8)} more` : ""}`;
 }
 
 export class StreamPage {

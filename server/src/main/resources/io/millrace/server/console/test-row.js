@@ -31,14 +31,17 @@ function jsonOf(column, text) {
 function stepsOf({ name, path: clause = name }) {
   if (!/^\$([.[]|$)/.test(clause)) return [clause];
   const steps = clause.matchAll(/\[(\d+)]|\['([^']*)']|\["([^"]*)"]|\."([^"]*)"|\.([^.[]+)/g);
-  return [...steps].map(([, position, ...names]) => (position ? Number(position) : names.find((each) => each !== undefined)));
+  return [...steps].map(([, position, ...names]) =>
+    position ? Number(position) : names.find((each) => each !== undefined),
+  );
 }
 
 /** The JSON that has each of these values at the end of its steps. */
 function nest(values) {
   const below = values.filter(({ steps }) => steps.length > 0);
   if (below.length === 0) return values[0]?.json ?? "null";
-  const at = (key) => nest(below.filter(({ steps }) => steps[0] === key).map(({ steps, json }) => ({ steps: steps.slice(1), json })));
+  const at = (key) =>
+    nest(below.filter(({ steps }) => steps[0] === key).map(({ steps, json }) => ({ steps: steps.slice(1), json })));
   const keys = [...new Set(below.map(({ steps }) => steps[0]))];
   return keys.every(Number.isInteger)
     ? `[${Array.from({ length: Math.max(...keys) + 1 }, (_, i) => at(i))}]`
@@ -63,7 +66,9 @@ export class TestRow {
     }));
     try {
       const { dropped } = await call("POST", path`streams/${stream.name}`, { body: `[${nest(values)}]` });
-      this.#outcome = dropped ? ["The row was late, and was dropped.", "warning"] : ["The row was accepted.", "success"];
+      this.#outcome = dropped
+        ? ["The row was late, and was dropped.", "warning"]
+        : ["The row was accepted.", "success"];
     } catch (error) {
       this.#outcome = [error.answer?.rejected?.[0]?.detail ?? error.message, "error"];
     }
@@ -75,7 +80,10 @@ export class TestRow {
       event.preventDefault();
       this.#send(stream, event.target);
     };
-    const hint = (column) => (column.name === stream.timeColumn && now(column) ? "now" : (column.formats?.[0] ?? (column.nullable ? "NULL" : "")));
+    const hint = (column) =>
+      column.name === stream.timeColumn && now(column)
+        ? "now"
+        : (column.formats?.[0] ?? (column.nullable ? "NULL" : ""));
     const field = (column, i) => html`
       <label for="${stream.name} ${i}">${column.name}<small>${column.type}</small></label>
       <input id="${stream.name} ${i}" name=${column.name} autocomplete="off" spellcheck="false" placeholder=${hint(column)} />`;
