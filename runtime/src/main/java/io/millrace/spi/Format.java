@@ -1,5 +1,6 @@
 package io.millrace.spi;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +32,8 @@ public interface Format {
   interface Parser {
     /** Sets the row's columns. Gives the cause if the text is no such row, and otherwise null. */
     @Nullable String parse(String text, RowBuilder row);
+
+    /** The same for text in UTF-8. It leaves the buffer's position where it was. */
+    @Nullable String parse(ByteBuffer text, RowBuilder row);
   }
 }

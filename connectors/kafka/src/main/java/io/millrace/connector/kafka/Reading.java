@@ -3,6 +3,7 @@ package io.millrace.connector.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.spi.Collector;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ final class Reading {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final String topic;
-  private final Consumer<byte[], byte[]> consumer;
+  private final Consumer<byte[], ByteBuffer> consumer;
   private final Map<Integer, Partition> partitions;
   private final RecordRows rows;
   private final Collector collector;
@@ -35,7 +36,7 @@ final class Reading {
 
   Reading(
       String topic,
-      Consumer<byte[], byte[]> consumer,
+      Consumer<byte[], ByteBuffer> consumer,
       Map<Integer, Partition> partitions,
       RecordRows rows,
       Collector collector,
@@ -66,7 +67,7 @@ final class Reading {
   }
 
   void step() {
-    ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+    ConsumerRecords<byte[], ByteBuffer> records = consumer.poll(POLL);
     for (TopicPartition id : records.partitions()) {
       take(requireNonNull(partitions.get(id.partition())), records.records(id));
     }
@@ -91,9 +92,9 @@ final class Reading {
     }
   }
 
-  private void take(Partition partition, List<ConsumerRecord<byte[], byte[]>> records) {
+  private void take(Partition partition, List<ConsumerRecord<byte[], ByteBuffer>> records) {
     collector.part(partition.name);
-    for (ConsumerRecord<byte[], byte[]> record : records) {
+    for (ConsumerRecord<byte[], ByteBuffer> record : records) {
       if (record.offset() < partition.stop) {
         partition.next = record.offset() + 1;
         rows.read(record, collector);

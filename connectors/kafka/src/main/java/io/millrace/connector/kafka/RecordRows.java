@@ -8,6 +8,7 @@ import io.millrace.api.Type;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Field;
 import io.millrace.spi.Format;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -47,26 +48,15 @@ final class RecordRows {
     return ABSENT;
   }
 
-  void read(ConsumerRecord<byte[], byte[]> record, Collector collector) {
-    byte[] value = record.value();
-    String text = value == null ? "" : new String(value, UTF_8);
-    String fault;
-    if (value == null) {
-      fault = delete(collector);
-    } else {
-      fault = isWhole(text, value) ? parser.parse(text, collector) : "the value is not UTF-8 text";
-    }
+  void read(ConsumerRecord<byte[], ByteBuffer> record, Collector collector) {
+    ByteBuffer value = record.value();
+    String fault = value == null ? delete(collector) : parser.parse(value, collector);
     fault = fault != null ? fault : addEnvelope(record, collector);
     if (fault == null) {
       collector.accept(record.offset());
     } else {
-      collector.reject(record.offset(), fault, text);
+      collector.reject(record.offset(), fault, value == null ? "" : UTF_8.decode(value).toString());
     }
-  }
-
-  /** Whether decoding replaced nothing. The search costs nothing on Latin text. */
-  private static boolean isWhole(String text, byte[] bytes) {
-    return text.indexOf(0xFFFD) < 0 || Arrays.equals(text.getBytes(UTF_8), bytes);
   }
 
   private @Nullable String delete(Collector collector) {
@@ -77,10 +67,11 @@ final class RecordRows {
     return null;
   }
 
-  private @Nullable String addEnvelope(ConsumerRecord<byte[], byte[]> record, Collector collector) {
+  private @Nullable String addEnvelope(
+      ConsumerRecord<byte[], ByteBuffer> record, Collector collector) {
     if (key != ABSENT && record.key() != null) {
       String text = new String(record.key(), UTF_8);
-      if (!isWhole(text, record.key())) {
+      if (!Arrays.equals(text.getBytes(UTF_8), record.key())) {
         return "the key is not UTF-8 text";
       }
       collector.setString(key, text);

@@ -3,6 +3,7 @@ package io.millrace.connector.kafka;
 import io.millrace.api.DeploymentException;
 import io.millrace.spi.EndpointOptions;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** A topic, and the clients for it. An option with a dot in its name is a setting of theirs. */
 final class Topic {
@@ -76,10 +78,10 @@ final class Topic {
     }
   }
 
-  Consumer<byte[], byte[]> newConsumer(Map<String, Object> more) {
+  Consumer<byte[], ByteBuffer> newConsumer(Map<String, Object> more) {
     Map<String, Object> all = new HashMap<>(CONSUMER_DEFAULTS);
     List.of(settings, CONSUMER_RULES, more).forEach(all::putAll);
-    return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteBufferDeserializer());
   }
 
   Producer<byte[], byte[]> newProducer(Map<String, Object> more) {
@@ -98,8 +100,8 @@ final class Topic {
   }
 
   /** Asks the brokers something while an endpoint is opened, and gives up soon. */
-  <T> T look(Function<Consumer<byte[], byte[]>, T> question) throws IOException {
-    try (Consumer<byte[], byte[]> consumer =
+  <T> T look(Function<Consumer<byte[], ByteBuffer>, T> question) throws IOException {
+    try (Consumer<byte[], ByteBuffer> consumer =
         newConsumer(Map.of("default.api.timeout.ms", (int) timeout.toMillis()))) {
       return question.apply(consumer);
     } catch (TimeoutException e) {

@@ -5,6 +5,7 @@ import io.millrace.spi.EndpointOptions;
 import io.millrace.spi.Source;
 import io.millrace.spi.SourceRequest;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,7 +90,7 @@ final class TopicSource implements Source {
 
   @Override
   public void read(Collector collector) throws IOException {
-    try (Consumer<byte[], byte[]> consumer = topic.newConsumer(Map.of())) {
+    try (Consumer<byte[], ByteBuffer> consumer = topic.newConsumer(Map.of())) {
       Reading reading = new Reading(topic.name, consumer, partitions, rows, collector, isLive);
       while (!isClosed && !reading.isFinished()) {
         reading.step();

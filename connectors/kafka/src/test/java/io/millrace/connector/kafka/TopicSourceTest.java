@@ -96,7 +96,7 @@ class TopicSourceTest extends WithCluster {
     assertThat(news).hasSize(3);
     assertThat(news.get(0)).isEqualTo(topic + "-1:1: the JSON is cut short");
     assertThat(news.get(1)).startsWith(topic + "-1:2: the record has no value");
-    assertThat(news.get(2)).isEqualTo(topic + "-1:3: the value is not UTF-8 text");
+    assertThat(news.get(2)).isEqualTo(topic + "-1:3: the record is not UTF-8 text");
   }
 
   @Test
