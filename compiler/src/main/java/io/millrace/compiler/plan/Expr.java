@@ -69,7 +69,8 @@ public sealed interface Expr
   }
 
   default Expr mapOperands(UnaryOperator<Expr> change) {
-    return operands().isEmpty() ? this : withOperands(operands().stream().map(change).toList());
+    List<Expr> changed = Parts.changed(operands(), change);
+    return changed == null ? this : withOperands(changed);
   }
 
   /** Whether its value depends on when it is evaluated. */

@@ -3,7 +3,6 @@ package io.millrace.compiler.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * An operator with its inputs. Every plan is a relation that flows as rows with a sign; a stream is
@@ -35,11 +34,8 @@ public sealed interface Plan permits Scan, OuterRow, Join, Union, SetOperation, 
 
   /** Returns this same object if no input changed. */
   default Plan mapInputs(UnaryOperator<Plan> change) {
-    List<Plan> before = inputs();
-    List<Plan> after = before.stream().map(change).toList();
-    return IntStream.range(0, before.size()).allMatch(i -> before.get(i) == after.get(i))
-        ? this
-        : withInputs(after);
+    List<Plan> changed = Parts.changed(inputs(), change);
+    return changed == null ? this : withInputs(changed);
   }
 
   /** This operator and all below it. */

@@ -31,10 +31,15 @@ public final class Rewriter {
   /** Joins are planned once their conditions have reached them, and columns are pruned last. */
   public static Plan rewrite(Plan plan, List<Symbol> outputs, Symbols symbols) {
     Plan simple = apply(SIMPLIFICATIONS, plan);
-    Plan ordered = apply(SIMPLIFICATIONS, apply(List.of(new ReorderJoins()), simple));
-    Plan joined = apply(List.of(new UseLookup(), new FindJoinKeys(symbols)), ordered);
-    Plan pruned = PruneColumns.keep(apply(SIMPLIFICATIONS, joined), outputs);
-    return apply(SIMPLIFICATIONS, pruned);
+    Plan ordered = then(simple, apply(List.of(new ReorderJoins()), simple));
+    Plan joined =
+        then(ordered, apply(List.of(new UseLookup(), new FindJoinKeys(symbols)), ordered));
+    return then(joined, PruneColumns.keep(joined, outputs));
+  }
+
+  /** Simplifies what a step has made of a simple plan, if it has changed it. */
+  private static Plan then(Plan simple, Plan changed) {
+    return changed == simple ? simple : apply(SIMPLIFICATIONS, changed);
   }
 
   /** Applies rules from the bottom up, until none applies. */

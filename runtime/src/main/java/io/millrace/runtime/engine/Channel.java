@@ -30,6 +30,7 @@ final class Channel {
   }
 
   final StreamDefinition definition;
+  final Layout layout;
 
   /** How rows are handed in. The position is the last column. */
   final Layout intake;
@@ -70,7 +71,8 @@ final class Channel {
     boolean isStream = definition.kind() == Kind.STREAM;
     stored = services.newMemory();
     store = isStream ? null : new RelationStore(definition, stored);
-    intake = isStream ? definition.layout() : RelationStore.intakeOf(definition);
+    layout = definition.layout();
+    intake = isStream ? layout : RelationStore.intakeOf(definition);
     ledger = new Ledger(definition, intake);
     position = intake.cell(intake.cells().size() - 1);
     timeCell = definition.timing() == Timing.EVENT ? intake.cell(definition.timeColumn()) : null;

@@ -26,7 +26,8 @@ final class Port {
     this.query = query;
     this.index = index;
     this.channel = channel;
-    layout = expected.layout();
+    Layout actual = channel.layout;
+    layout = expected.equals(channel.definition) ? actual : expected.layout();
     Delivery wanted = query.definition.delivery();
     boolean isStream = expected.kind() == StreamDefinition.Kind.STREAM;
     delivery =
@@ -34,7 +35,7 @@ final class Port {
             ? Delivery.ORDERED
             : wanted;
     reshaped = layout.newRow();
-    Layout actual = channel.definition.layout();
+
     reshape =
         actual.equals(layout) ? null : new Reshape(channel.cellsFor(expected), layout.cells());
   }
