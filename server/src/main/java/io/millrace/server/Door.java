@@ -87,11 +87,11 @@ final class Door {
 
   private void authorise(Context call) {
     call.header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff");
-    String[] given = requireNonNullElse(call.header(Header.AUTHORIZATION), "").split(" +", 2);
+    String[] given = requireNonNullElse(call.header(Header.AUTHORIZATION), "").split(" ", 2);
     boolean hasToken =
         given.length == 2
             && given[0].equalsIgnoreCase("Bearer")
-            && MessageDigest.isEqual(given[1].getBytes(UTF_8), token.getBytes(UTF_8));
+            && MessageDigest.isEqual(given[1].strip().getBytes(UTF_8), token.getBytes(UTF_8));
     if (!hasToken && !call.routeRoles().contains(Access.OPEN)) {
       call.header(Header.WWW_AUTHENTICATE, "Bearer");
       throw new UnauthorizedResponse("send the server's token, as Authorization: Bearer <token>");

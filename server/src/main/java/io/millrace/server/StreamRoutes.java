@@ -60,7 +60,7 @@ record StreamRoutes(Applications applications, Ingest ingest, Bodies bodies) {
 
   /** Clients send many types by default, so one that says nothing leaves it to the text. */
   private static @Nullable FileFormat format(Context call) {
-    String type = contentType(call).replaceFirst(";.*", "");
+    String type = contentType(call).split(";", 2)[0];
     return switch (type.strip().toLowerCase(Locale.ROOT)) {
       case "text/csv" -> FileFormat.CSV;
       case "text/tab-separated-values" -> FileFormat.TSV;

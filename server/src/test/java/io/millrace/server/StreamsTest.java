@@ -76,11 +76,19 @@ class StreamsTest {
     assertThat(receipt.findValuesAsText("line")).containsExactly("3", "4");
     assertThat(receipt.findValuesAsText("detail").get(1)).contains("k", "NULL");
 
+    assertThat(
+            served
+                .post("/streams/s", "{\"k\":\n" + ROW + "{}")
+                .is(422)
+                .json()
+                .findValuesAsText("line"))
+        .containsExactly("1", "3");
+
     JsonNode inArray =
         served.post("/streams/s", "[{\"k\":\"a\",\"v\":1},7,{\"k\":\"a\",\"v\":1}").is(422).json();
     assertThat(inArray.findValuesAsText("position")).containsExactly("2", "4");
     assertThat(inArray.findValuesAsText("detail").get(1)).contains("cut short");
-    totalIs(4);
+    totalIs(5);
   }
 
   @Test

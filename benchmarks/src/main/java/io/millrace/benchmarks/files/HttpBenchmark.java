@@ -16,13 +16,16 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
-/** Times W2 on JSON Lines that come over HTTP, beside the same from a file. Each has one core. */
+/**
+ * Times W2 on JSON Lines that come over HTTP, beside the same from a file. Each side is a process
+ * on one core, and only the second half of its rows is timed.
+ */
 public final class HttpBenchmark {
   private static final byte[] LAST_HEARTBEAT = "{\"time\": \"2025-01-01\"}".getBytes(UTF_8);
   private static final int SINGLE_ROWS = 20_000;
 
   private interface Trial {
-    double seconds() throws IOException, InterruptedException;
+    double rate() throws IOException, InterruptedException;
   }
 
   private final String cql = Path.of(System.getProperty("millrace.root"), "cql").toString();
@@ -36,7 +39,7 @@ public final class HttpBenchmark {
   private HttpBenchmark(boolean isQuick, Path folder) {
     this.isQuick = isQuick;
     this.folder = folder;
-    rows = isQuick ? 3_000_000 : 10_000_000;
+    rows = isQuick ? 4_000_000 : 12_000_000;
     input = folder.resolve("trades.jsonl");
     expected = folder.resolve("expected.csv");
     output = folder.resolve("results.csv");
@@ -54,22 +57,20 @@ public final class HttpBenchmark {
 
   private boolean compare() throws IOException, InterruptedException {
     Market market = new Market(Workload.W2, Variant.PLAIN);
-    TradeFile.JSONL.write(market, 1, input);
-    readFile(); // builds the command if it must
-    double startUp = median(this::readFile);
+    FileBenchmark.execute(List.of(cql, "--version"), folder.resolve("log")); // builds it
     TradeFile.JSONL.write(market, rows, input);
-    double fileRate = rows / (median(this::readFile) - startUp);
+    double fileRate = median(this::readFile);
     print("file", fileRate, fileRate);
     boolean agreed = true;
     for (int batch : List.of(10_000, 1_000)) {
       List<byte[]> bodies = bodies(batch, rows);
       for (boolean keepsState : List.of(false, true)) {
-        print(way(batch, keepsState), rows / median(() -> post(bodies, keepsState)), fileRate);
+        print(way(batch, keepsState), batch * median(() -> post(bodies, keepsState)), fileRate);
         agreed &= Files.size(expected) > 0 && Files.mismatch(expected, output) < 0;
       }
     }
     List<byte[]> singles = bodies(1, SINGLE_ROWS);
-    print(way(1, false), SINGLE_ROWS / median(() -> post(singles, false)), fileRate);
+    print(way(1, false), median(() -> post(singles, false)), fileRate);
     if (!agreed) {
       System.err.println("the server's results differ from the file's");
     }
@@ -86,22 +87,40 @@ public final class HttpBenchmark {
   }
 
   private double median(Trial trial) throws IOException, InterruptedException {
-    double[] seconds = new double[isQuick ? 1 : 3];
-    for (int run = 0; run < seconds.length; run++) {
-      seconds[run] = trial.seconds();
+    double[] rates = new double[isQuick ? 1 : 3];
+    for (int run = 0; run < rates.length; run++) {
+      rates[run] = trial.rate();
     }
-    Arrays.sort(seconds);
-    return seconds[seconds.length / 2];
+    Arrays.sort(rates);
+    return rates[rates.length / 2];
   }
 
+  /** Rows a second. */
   private double readFile() throws IOException, InterruptedException {
-    List<String> command =
-        onOneCore("run", "--drain", script("FROM FILE '" + input + "'", expected));
-    long start = System.nanoTime();
-    FileBenchmark.execute(command, folder.resolve("log"));
-    return (System.nanoTime() - start) / 1e9;
+    Process run =
+        new ProcessBuilder(
+                onOneCore("run", "--drain", script("FROM FILE '" + input + "'", expected)))
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    long half = whenItHasRead(run, Files.size(input) / 2);
+    long end = whenItHasRead(run, Files.size(input));
+    if (run.waitFor() != 0) {
+      throw new IOException("cql run failed");
+    }
+    return rows / 2.0 / ((end - half) / 1e9);
   }
 
+  /** The first line of a process's counts is the bytes that it has read. */
+  private static long whenItHasRead(Process process, long bytes)
+      throws IOException, InterruptedException {
+    Path counts = Path.of("/proc", Long.toString(process.pid()), "io");
+    while (Long.parseLong(Files.readAllLines(counts).get(0).replace("rchar: ", "")) < bytes) {
+      Thread.sleep(2);
+    }
+    return System.nanoTime();
+  }
+
+  /** Requests a second, over one connection. */
   private double post(List<byte[]> bodies, boolean keepsState) throws IOException {
     Path state = folder.resolve("state");
     FileUtils.deleteDirectory(state.toFile());
@@ -109,12 +128,19 @@ public final class HttpBenchmark {
     List<String> command = new ArrayList<>(onOneCore("serve", "--port", "0", script("", output)));
     command.addAll(keepsState ? List.of("--state", state.toString()) : List.of());
     try (ServerProcess server = new ServerProcess(command)) {
+      int half = bodies.size() / 2;
+      post(server, bodies.subList(0, half));
       long start = System.nanoTime();
-      for (byte[] body : bodies) {
-        server.post("/streams/trades", body);
-      }
+      post(server, bodies.subList(half, bodies.size()));
+      double seconds = (System.nanoTime() - start) / 1e9;
       server.post("/streams/trades/heartbeat", LAST_HEARTBEAT);
-      return (System.nanoTime() - start) / 1e9;
+      return half / seconds;
+    }
+  }
+
+  private static void post(ServerProcess server, List<byte[]> bodies) throws IOException {
+    for (byte[] body : bodies) {
+      server.post("/streams/trades", body);
     }
   }
 

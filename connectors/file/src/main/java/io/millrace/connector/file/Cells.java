@@ -12,6 +12,7 @@ import io.millrace.runtime.value.JavaValues;
 import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Field;
 import io.millrace.spi.RowBuilder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,9 @@ final class Cells {
   private interface Converter {
     void convert(CharSequence text, RowBuilder row);
   }
+
+  /** Those that have copies of these cells. They outlast a text, as the next can use them too. */
+  final List<Block> blocks = new ArrayList<>();
 
   private final List<Field> fields;
   private final Type[] types;

@@ -1,8 +1,5 @@
 package io.millrace.connector.file;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.api.Endpoint;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Field;
@@ -12,7 +9,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,18 +25,20 @@ public final class Documents {
   private final SourceRequest request;
   private final Cells cells;
   private final JsonObjects objects;
-  private final JsonFactory factory = Json.newFactory();
+  private final Map<@Nullable FileFormat, Options> options = new HashMap<>();
 
   /** Takes the name and the columns of the stream that the rows are for. */
   public Documents(String stream, List<Field> fields) {
     request = new SourceRequest(stream, fields, Endpoint.file(stream), Path.of(""));
-    Options options = options(null);
-    cells = new Cells(fields, options.numbers(), options.nulls());
+    cells = new Cells(fields, options(null).numbers(), options(null).nulls());
     objects = new JsonObjects(cells);
   }
 
   private Options options(@Nullable FileFormat format) {
-    return Options.forInput(request.endpoint(), Path.of(format == null ? "" : "." + format));
+    return options.computeIfAbsent(
+        format,
+        unused ->
+            Options.forInput(request.endpoint(), Path.of(format == null ? "" : "." + format)));
   }
 
   /**
@@ -53,35 +54,19 @@ public final class Documents {
     int buffer = Math.min(Text.WIDE, LEAST_BUFFER + bytes.length);
     Text text = new Text(new ByteArrayInputStream(bytes), encoding, buffer);
     try {
-      RowReader rows = rows(name, text, bytes, options(format));
+      RowReader rows = rows(name, text, options(format));
       return collector -> read(rows, text, collector);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private RowReader rows(String name, Text text, byte[] bytes, Options options) throws IOException {
+  private RowReader rows(String name, Text text, Options options) throws IOException {
     FileFormat format = options.formatOf(text);
     if (!format.isJson()) {
       return new CsvRows(text, Header.find(text, name, request, options, null), cells);
     }
-    JsonRecords records =
-        ignoresLines(bytes) ? JsonRecords.spread(text) : new JsonRecords(text, format);
-    return new JsonRows(text, records, cells, objects);
-  }
-
-  /** Whether the text starts with a sound object that does not have a line to itself. */
-  private boolean ignoresLines(byte[] bytes) {
-    try (JsonParser parser = factory.createParser(bytes)) {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
-        return false;
-      }
-      int line = parser.currentLocation().getLineNr();
-      return parser.skipChildren().currentLocation().getLineNr() > line
-          || (parser.nextToken() != null && parser.currentTokenLocation().getLineNr() == line);
-    } catch (IOException e) {
-      return false;
-    }
+    return new JsonRows(text, JsonRecords.ofWhole(text, format), cells, objects);
   }
 
   private static void read(RowReader rows, Text text, Collector collector) {

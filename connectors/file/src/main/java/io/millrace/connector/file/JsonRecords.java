@@ -36,9 +36,19 @@ final class JsonRecords {
     this.layout = layout;
   }
 
-  /** For objects that follow one another, wherever the lines end. */
-  static JsonRecords spread(Text text) {
-    return new JsonRecords(text, Layout.SPREAD);
+  /** For a text that has ended. Its lines are no records if its first object has none to itself. */
+  static JsonRecords ofWhole(Text text, FileFormat format) throws IOException {
+    text.skip(text.afterSpaces(0));
+    if (text.peek(0) == '{') {
+      JsonRecords probe = new JsonRecords(text, Layout.SPREAD);
+      int end = probe.scan();
+      int line = text.endOfLine(0);
+      int next = text.afterSpaces(end);
+      if (probe.depth == 0 && (end > line || (next < line && text.peek(next) == '{'))) {
+        return probe;
+      }
+    }
+    return new JsonRecords(text, format);
   }
 
   /** Whether text of an unknown format is JSON. */

@@ -2,7 +2,6 @@ package io.millrace.connector.file;
 
 import io.millrace.spi.Collector;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -20,7 +19,7 @@ final class PlainLines {
   private final Text text;
   private final Cells cells;
   private final Supplier<List<LineScanner>> scanners;
-  private final List<Block> blocks = new ArrayList<>();
+  private final List<Block> blocks;
 
   /** What has been read ahead: so many blocks, up to an offset, after so many fills of the text. */
   private int count;
@@ -33,6 +32,7 @@ final class PlainLines {
     this.text = text;
     this.cells = cells;
     this.scanners = scanners;
+    blocks = cells.blocks;
   }
 
   /** As {@link Text#nextLine()}, after handing over any plain lines. */
