@@ -14,6 +14,7 @@ import io.millrace.compiler.lower.PhysicalQuery;
 import io.millrace.compiler.lower.Template;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.rewrite.Rewriter;
+import io.millrace.compiler.state.StatePlanner;
 import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Derivation;
 import io.millrace.runtime.program.Guard;
@@ -54,6 +55,8 @@ final class Compilation {
 
   private final Map<Template, Shared> classes = new HashMap<>();
 
+  private final StatePlanner states;
+
   final BoundProgram program;
 
   /** Those of the derivations come first. */
@@ -64,6 +67,7 @@ final class Compilation {
   private Compilation(Compiler.Request request, boolean rewrites) {
     SourceText source = new SourceText(request.sourceName(), request.text());
     program = BoundProgram.of(request);
+    states = new StatePlanner(program.derivations());
     program
         .errors()
         .forEach(
@@ -162,7 +166,7 @@ final class Compilation {
             constants,
             shared.guards(),
             shared.className(),
-            PhysicalQuery.fingerprints(shared.operators().stream().map(parts::get).toList()),
+            states.plan(physical, generated, shared.operators().stream().map(parts::get).toList()),
             new PlanOutline(parts.stream().map(Explanation::step).toList(), shared.operators()),
             bound.into());
     return new Query(physical, generated, definition);
@@ -178,6 +182,6 @@ final class Compilation {
         className,
         generated,
         Guards.of(template.plan(), generated.parameters()),
-        generated.operators().stream().map(places::get).toList());
+        generated.operators().stream().map(operator -> places.get(operator.plan)).toList());
   }
 }

@@ -8,11 +8,16 @@ import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.Input;
 import io.millrace.api.Rejection;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An engine on a clock that only the test moves, with all that it reports. */
 final class Rig implements AutoCloseable {
@@ -26,11 +31,29 @@ final class Rig implements AutoCloseable {
   private Instant now = Instant.parse("2024-03-01T09:00:00Z");
 
   Rig(String... statements) {
+    this((byte[]) null, statements);
+  }
+
+  /** Goes on from a checkpoint, if there is one. */
+  Rig(byte @Nullable [] state, String... statements) {
     InstantSource clock = () -> now;
     engine =
         Millrace.newEngine(
             new EngineOptions().threadConfined().clock(clock).onRejection(rejections::add));
+    try {
+      if (state != null) {
+        engine.restore(new ByteArrayInputStream(state));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     deployment = engine.deploy(Millrace.compile(String.join(";", statements)));
+  }
+
+  byte[] checkpoint() throws IOException {
+    ByteArrayOutputStream state = new ByteArrayOutputStream();
+    engine.checkpoint(state);
+    return state.toByteArray();
   }
 
   List<String> results(String query) {

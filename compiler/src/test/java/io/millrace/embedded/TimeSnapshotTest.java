@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.api.Account;
 import io.millrace.api.Interval;
 import io.millrace.api.Rejection;
-import io.millrace.runtime.engine.LocalEngine;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,19 +43,17 @@ class TimeSnapshotTest {
   }
 
   private static Outcome run(int cut) throws IOException {
-    try (Rig before = new Rig(PROGRAM);
-        Rig after = new Rig(PROGRAM)) {
+    try (Rig before = new Rig(PROGRAM)) {
       List<Interval<IntervalTest.Value>> intervals =
           IntervalTest.intervals(before.deployment.query("q1"));
-      after.deployment.query("q1").subscribeToIntervals(IntervalTest.Value.class, intervals::add);
       ROWS.subList(0, cut).forEach(before::send);
-      ByteArrayOutputStream state = new ByteArrayOutputStream();
-      ((LocalEngine) before.engine).save(state);
-      ((LocalEngine) after.engine).restore(new ByteArrayInputStream(state.toByteArray()));
-      ROWS.subList(cut, ROWS.size()).forEach(after::send);
-      after.end();
-      before.rejections.addAll(after.rejections);
-      return new Outcome(intervals, before.rejections, after.deployment.account());
+      try (Rig after = new Rig(before.checkpoint(), PROGRAM)) {
+        after.deployment.query("q1").subscribeToIntervals(IntervalTest.Value.class, intervals::add);
+        ROWS.subList(cut, ROWS.size()).forEach(after::send);
+        after.end();
+        before.rejections.addAll(after.rejections);
+        return new Outcome(intervals, before.rejections, after.deployment.account());
+      }
     }
   }
 }

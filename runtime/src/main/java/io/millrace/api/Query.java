@@ -67,7 +67,8 @@ public interface Query extends AutoCloseable {
   /**
    * A relation's rows as of its last final instant, in the order of its {@code ORDER BY}.
    *
-   * @throws IllegalStateException if the result is a stream, or is written to an endpoint
+   * @throws IllegalStateException if the result is a stream, or if a thread-confined engine without
+   *     checkpoints writes it to an endpoint
    */
   <T> List<T> snapshot(Class<T> type);
 

@@ -49,4 +49,19 @@ public interface Collector extends RowBuilder {
   default long lastTime() {
     return Long.MIN_VALUE;
   }
+
+  /**
+   * The rows so far, good, bad and skipped. A collector that asks for no position need not count.
+   */
+  default long rows() {
+    return 0;
+  }
+
+  /**
+   * Leaves out the next so many rows, good or bad, for a source that can go on only from some way
+   * before its position. Only a source that was opened with a position may call it.
+   */
+  default void skip(long rows) {
+    throw new UnsupportedOperationException("this collector resumes no source");
+  }
 }

@@ -13,6 +13,7 @@ import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Routine;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Traits;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.function.Sized;
 import io.millrace.runtime.row.Shape;
 import java.util.ArrayList;
@@ -281,5 +282,11 @@ final class AccumulatorCode {
           into.refs()
               .setAt(into.ref(i), state.isPacked() ? from.refs().at(from.ref(i)) : Term.NULL));
     }
+  }
+
+  Stored describe(Stored stored) {
+    stored.rows.put(Role.TOTALS, new ArrayList<>());
+    states.forEach((state, at) -> stored.withAccumulator(state, at.word(), at.ref()));
+    return stored;
   }
 }

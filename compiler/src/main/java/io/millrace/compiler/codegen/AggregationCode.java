@@ -10,6 +10,7 @@ import io.millrace.compiler.plan.Peek;
 import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Traits;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.operator.Failures;
@@ -102,28 +103,38 @@ final class AggregationCode {
     methods.put(
         "evaluate", (code, parameters) -> evaluate(code, parameters, plan, operator, accumulators));
     Term grouping = Term.of(plan.grouping());
+    Stored stored;
     if (plan.algorithm() instanceof Aggregation.Slices slices) {
       methods.putAll(accumulators.partials());
-      stage.make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()));
+      stored =
+          stage
+              .make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()))
+              .as("sliding aggregation");
       windows.connectRelay(operator, plan);
     } else if (plan.algorithm() instanceof Aggregation.Windows reported) {
       methods.putAll(accumulators.partials());
       if (reported.windowing() instanceof Reporting.Session session) {
-        stage.make(
-            operator,
-            plan,
-            methods,
-            shapes,
-            stage.expressions.atStart(session.gap()),
-            Term.of(reported.emit()));
+        stored =
+            stage
+                .make(
+                    operator,
+                    plan,
+                    methods,
+                    shapes,
+                    stage.expressions.atStart(session.gap()),
+                    Term.of(reported.emit()))
+                .as("session aggregation");
       } else {
-        stage.make(
-            operator,
-            plan,
-            methods,
-            shapes,
-            grouping,
-            stage.reporting.grid((Reporting.Hop) reported.windowing()));
+        stored =
+            stage
+                .make(
+                    operator,
+                    plan,
+                    methods,
+                    shapes,
+                    grouping,
+                    stage.reporting.grid((Reporting.Hop) reported.windowing()))
+                .as("window aggregation");
         if (presummary != null) {
           stage.owner.initializer.run(presummary.invoke("feed", operator));
         }
@@ -134,17 +145,25 @@ final class AggregationCode {
           queues.limit() == null
               ? Term.of(Integer.MAX_VALUE)
               : stage.expressions.atStart(queues.limit());
-      stage.make(operator, plan, methods, shapes, grouping, limit);
+      stored = stage.make(operator, plan, methods, shapes, grouping, limit).as("queue aggregation");
     } else {
       Expr every = ((Aggregation.Running) plan.algorithm()).every();
-      stage.make(
-          operator,
-          plan,
-          methods,
-          shapes,
-          grouping,
-          every == null ? Term.of(1L) : stage.expressions.atStart(every));
+      stored =
+          stage
+              .make(
+                  operator,
+                  plan,
+                  methods,
+                  shapes,
+                  grouping,
+                  every == null ? Term.of(1L) : stage.expressions.atStart(every))
+              .as("running aggregation");
     }
+    boolean keepsResults = !Traits.grows(plan) && plan.grouping() != Grouping.FRAMES;
+    accumulators
+        .describe(stored)
+        .with(Role.KEY, key)
+        .with(Role.RESULT, keepsResults ? result : RowCode.of(List.of()));
   }
 
   /** Makes the operator that takes the rows in the aggregation's place. */
@@ -158,7 +177,11 @@ final class AggregationCode {
           accumulators.change(code, slice.field("partials"), group, row);
         });
     Reporting.Hop hop = (Reporting.Hop) Objects.requireNonNull(Traits.windowing(plan));
-    stage.make(operator, plan, Map.of(), shapes, stage.reporting.grid(hop));
+    accumulators.describe(
+        stage
+            .make(operator, plan, Map.of(), shapes, stage.reporting.grid(hop))
+            .as("open slices")
+            .with(Role.KEY, RowCode.of(plan.keys())));
     return operator;
   }
 

@@ -9,6 +9,7 @@ import io.millrace.compiler.plan.AggregateCall;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Symbols;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.SeenValues;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +50,14 @@ final class DistinctCode {
 
   void make() {
     for (Table table : tables.values()) {
-      stage.make(table.operator, plan, Map.of(), table.key.shape(), Term.of(table.filtered.size()));
+      stage
+          .make(table.operator, plan, Map.of(), table.key.shape(), Term.of(table.filtered.size()))
+          .as("distinct values")
+          .of(
+              List.of(
+                  table.filtered.get(0).arguments,
+                  table.filtered.stream().map(Values::filter).toList()))
+          .with(Role.KEY, table.key);
     }
   }
 

@@ -11,6 +11,7 @@ import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Uniqueness;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.Clip;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.JoinSide.Store;
@@ -52,6 +53,10 @@ final class JoinCode {
       parts.add(new Symbol(parts.size(), "key", part.left().type(), part.matchesNull()));
     }
     key = RowCode.of(parts);
+  }
+
+  private String kind() {
+    return join.mode() instanceof Join.Within ? "timed join" : isUniqueLookup ? "lookup" : "join";
   }
 
   private Class<? extends Operator> operatorClass() {
@@ -103,11 +108,19 @@ final class JoinCode {
     } else if (!clips && !isUniqueLookup) {
       arguments.add(Term.of(join.mark() != null));
     }
-    stage.make(
-        operator,
-        join,
-        Map.of("matches", this::matches, "emit", emit),
-        arguments.toArray(Term[]::new));
+    stage
+        .make(
+            operator,
+            join,
+            Map.of("matches", this::matches, "emit", emit),
+            arguments.toArray(Term[]::new))
+        .as(kind())
+        .with(
+            Role.KEY,
+            key,
+            join.keys().stream().map(part -> List.of(part.left(), part.right())).toList())
+        .with(Role.ROW, join.isLookup() ? RowCode.of(List.of()) : left)
+        .with(Role.RIGHT, clips ? RowCode.of(List.of()) : right);
     if (join.mode() instanceof Join.Within) {
       stage.windows.connectRelay(operator, join);
     }

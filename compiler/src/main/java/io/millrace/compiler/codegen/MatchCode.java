@@ -11,6 +11,7 @@ import io.millrace.compiler.plan.Expr;
 import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Symbols;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.pattern.Automaton;
 import io.millrace.runtime.pattern.Matcher;
 import io.millrace.runtime.pattern.Rules;
@@ -69,33 +70,46 @@ final class MatchCode {
         expressions
             .atStart(new Expr.Constant(Type.array(Type.array(Type.INT)), match.states()))
             .cast(List.class);
-    stage.make(
-        operator,
-        match,
-        Map.of("advance", this::advance, "identify", this::identify, "emit", emit),
-        Term.construct(
-            Matcher.Shapes.class,
-            key.shape(),
-            row.shape(),
-            history.shape(),
-            thread.shape(),
-            identity.shape(),
-            Term.of(!match.tested().isEmpty()),
-            Term.of(match.variables().stream().allMatch(MatchCode::isCertain))),
-        Term.construct(Automaton.class, states),
-        Term.construct(
-            Rules.class,
-            Term.of(rules.skip()),
-            Term.of(rules.skipVariables()),
-            Term.of(rules.limit()),
-            Term.of(rules.skipsRows()),
-            Term.of(rules.output()),
-            Term.of(rules.numbers()),
-            Term.of(rules.keepsPartitions())),
-        expressions.atStart(match.span()));
+    stage
+        .make(
+            operator,
+            match,
+            Map.of("advance", this::advance, "identify", this::identify, "emit", emit),
+            Term.construct(
+                Matcher.Shapes.class,
+                key.shape(),
+                row.shape(),
+                history.shape(),
+                thread.shape(),
+                identity.shape(),
+                Term.of(!match.tested().isEmpty()),
+                Term.of(match.variables().stream().allMatch(MatchCode::isCertain))),
+            Term.construct(Automaton.class, states),
+            Term.construct(
+                Rules.class,
+                Term.of(rules.skip()),
+                Term.of(rules.skipVariables()),
+                Term.of(rules.limit()),
+                Term.of(rules.skipsRows()),
+                Term.of(rules.output()),
+                Term.of(rules.numbers()),
+                Term.of(rules.keepsPartitions())),
+            expressions.atStart(match.span()))
+        .as("pattern")
+        .with(Role.KEY, key, meanings(key))
+        .with(Role.ROW, match.givesRows() ? row : RowCode.of(List.of()))
+        .with(Role.HISTORY, history)
+        .with(Role.TOTALS, thread, meanings(thread));
     stage.windows.connectRelay(operator, match);
     blank(history, "blankHistory");
     blank(thread, "blankThread");
+  }
+
+  /** The columns that are made up here have negative numbers, which say what they are. */
+  private static List<?> meanings(RowCode rows) {
+    return rows.symbols().stream()
+        .map(symbol -> symbol.id() < 0 ? symbol.name() + symbol.id() : symbol)
+        .toList();
   }
 
   private static boolean isCertain(Match.Variable variable) {

@@ -17,6 +17,7 @@ import io.millrace.compiler.plan.Symbols;
 import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.grammar.tree.QueryExpression.StreamOperator;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.Difference;
 import io.millrace.runtime.operator.Failures.Origin;
 import io.millrace.runtime.operator.Provisional;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Generates the operators that hold whole rows of a relation. */
 final class RelationCode {
@@ -56,7 +58,11 @@ final class RelationCode {
     } else {
       stage.produce(net.input(), counted(operator, rows));
     }
-    stage.make(operator, net, emits(net, rows, next), rows.shape(), Term.of(net.begins()));
+    stage
+        .make(operator, net, emits(net, rows, next), rows.shape(), Term.of(net.begins()))
+        .as("net change")
+        .of(Set.copyOf(net.outputs()))
+        .with(Role.KEY, rows);
   }
 
   void toStream(ToStream toStream, Tuple.Consumer next) {
@@ -91,7 +97,10 @@ final class RelationCode {
         toStream.operator() == StreamOperator.AT_END
             ? Report.When.AT_END
             : toStream.isEarly() ? Report.When.EARLY : Report.When.STIRRED;
-    stage.make(operator, toStream, emits(toStream, rows, next), rows.shape(), Term.of(when));
+    stage
+        .make(operator, toStream, emits(toStream, rows, next), rows.shape(), Term.of(when))
+        .as("report")
+        .with(Role.KEY, rows);
   }
 
   private void provisional(ToStream toStream, boolean gains, Tuple.Consumer next) {
@@ -101,8 +110,11 @@ final class RelationCode {
         toStream.input(),
         WindowCode.before(
             (code, row) -> code.run(operator.invoke("prepare")), counted(operator, rows)));
-    stage.make(
-        operator, toStream, emits(toStream, rows, next), rows.shape(), Term.of(gains ? 1 : -1));
+    stage
+        .make(
+            operator, toStream, emits(toStream, rows, next), rows.shape(), Term.of(gains ? 1 : -1))
+        .as("early change")
+        .with(Role.KEY, rows);
   }
 
   private void difference(ToStream toStream, boolean gains, Tuple.Consumer next) {
@@ -117,13 +129,16 @@ final class RelationCode {
               operator.invoke("add", slot, row.sign()),
               () -> rows.store(code, operator.field("candidates"), slot, row));
         });
-    stage.make(
-        operator,
-        toStream,
-        emits(toStream, rows, next),
-        key.shape(),
-        rows.shape(),
-        Term.of(gains ? 1 : -1));
+    stage
+        .make(
+            operator,
+            toStream,
+            emits(toStream, rows, next),
+            key.shape(),
+            rows.shape(),
+            Term.of(gains ? 1 : -1))
+        .as("difference")
+        .with(Role.KEY, key);
   }
 
   void sort(Sort sort, Tuple.Consumer next) {
@@ -136,7 +151,7 @@ final class RelationCode {
                 code, operator.field("rows"), code.keep(operator.invoke("add", row.sign())), row));
     Map<String, Body> methods = new HashMap<>(emits(sort, rows, next));
     methods.put("compare", Comparisons.comparator(rows, sort.keys()));
-    stage.make(operator, sort, methods, rows.shape());
+    stage.make(operator, sort, methods, rows.shape()).as("sort").with(Role.ROW, rows);
   }
 
   void ranking(Ranking ranking, Tuple.Consumer next) {
@@ -169,7 +184,11 @@ final class RelationCode {
                 : stage.expressions.atStart(ranking.limit()).cast(long.class),
             Term.of(rank != null),
             Term.of(Traits.grows(ranking.input())));
-    stage.make(operator, ranking, methods, key.shape(), rows.shape(), options);
+    stage
+        .make(operator, ranking, methods, key.shape(), rows.shape(), options)
+        .as("ranking")
+        .with(Role.KEY, key)
+        .with(Role.ROW, rows);
   }
 
   private static Tuple.Consumer plus(Symbol symbol, Term number, Tuple.Consumer next) {
@@ -183,7 +202,10 @@ final class RelationCode {
     RowCode rows = RowCode.of(numbering.input().outputs());
     stage.produce(numbering.input(), counted(operator, rows));
     Tuple.Consumer numbered = plus(numbering.number(), operator.field("number"), next);
-    stage.make(operator, numbering, emits(numbering, rows, numbered), rows.shape());
+    stage
+        .make(operator, numbering, emits(numbering, rows, numbered), rows.shape())
+        .as("numbering")
+        .with(Role.KEY, rows);
   }
 
   /** A {@link Distinct} or a {@link SetOperation}. */
@@ -206,6 +228,9 @@ final class RelationCode {
               ? (operation.keepsCopies() ? Tally.Rule.INTERSECT_ALL : Tally.Rule.INTERSECT)
               : (operation.keepsCopies() ? Tally.Rule.EXCEPT_ALL : Tally.Rule.EXCEPT);
     }
-    stage.make(operator, plan, emits(plan, rows, next), rows.shape(), Term.of(rule));
+    stage
+        .make(operator, plan, emits(plan, rows, next), rows.shape(), Term.of(rule))
+        .as("tally")
+        .with(Role.KEY, rows);
   }
 }

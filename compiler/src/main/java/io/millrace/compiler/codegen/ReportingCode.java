@@ -14,6 +14,7 @@ import io.millrace.compiler.plan.SortKey;
 import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.Verdict;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.EveryWindow;
 import io.millrace.runtime.operator.Failures.Origin;
 import io.millrace.runtime.operator.Grid;
@@ -55,7 +56,10 @@ final class ReportingCode {
           (code, row) ->
               code.run(
                   operator.invoke("added", WindowCode.stored(code, operator, rows, row), time)));
-      stage.make(operator, window, emits.apply(operator), grid(hop), emit, rows.shape());
+      stage
+          .make(operator, window, emits.apply(operator), grid(hop), emit, rows.shape())
+          .as("fixed windows")
+          .with(Role.ROW, rows);
     } else if (window.windowing() instanceof Reporting.Session session) {
       Variable operator = stage.declare(SessionWindow.class);
       stage.produce(
@@ -68,14 +72,18 @@ final class ReportingCode {
             rows.store(code, operator.field("rows"), code.keep(operator.invoke("add", slot)), row);
             code.run(operator.invoke("added", slot));
           });
-      stage.make(
-          operator,
-          window,
-          emits.apply(operator),
-          stage.expressions.atStart(session.gap()),
-          emit,
-          key.shape(),
-          rows.shape());
+      stage
+          .make(
+              operator,
+              window,
+              emits.apply(operator),
+              stage.expressions.atStart(session.gap()),
+              emit,
+              key.shape(),
+              rows.shape())
+          .as("sessions")
+          .with(Role.KEY, key)
+          .with(Role.ROW, rows);
     } else {
       Variable operator = stage.declare(EveryWindow.class);
       stage.produce(
@@ -83,12 +91,15 @@ final class ReportingCode {
           (code, row) ->
               code.run(
                   operator.invoke("arrive", key.intern(code, operator.field("keys"), row), time)));
-      stage.make(
-          operator,
-          window,
-          emits.apply(operator),
-          grid(((Reporting.Every) window.windowing()).hop()),
-          key.shape());
+      stage
+          .make(
+              operator,
+              window,
+              emits.apply(operator),
+              grid(((Reporting.Every) window.windowing()).hop()),
+              key.shape())
+          .as("empty windows")
+          .with(Role.KEY, key);
     }
   }
 
@@ -164,13 +175,16 @@ final class ReportingCode {
           }
           return null;
         };
-    stage.make(
-        operator,
-        sample,
-        Map.of("emit", emitter(rows, Traits.grows(sample), Origin.STORED, next), "mark", mark),
-        rows.shape(),
-        stage.expressions.atStart(sample.every()),
-        Term.of(sample.reports()),
-        Term.of(stage.operators.size() - before));
+    stage
+        .make(
+            operator,
+            sample,
+            Map.of("emit", emitter(rows, Traits.grows(sample), Origin.STORED, next), "mark", mark),
+            rows.shape(),
+            stage.expressions.atStart(sample.every()),
+            Term.of(sample.reports()),
+            Term.of(stage.operators.size() - before))
+        .as("sample")
+        .with(Role.KEY, rows);
   }
 }

@@ -63,14 +63,14 @@ public final class StageGenerator {
    * A stage's classes, and what it is to be given.
    *
    * @param inputs in the order in which the stage numbers them: those with event time first
-   * @param operators the part of the plan behind each stateful operator
+   * @param operators what each stateful operator saves, with its part of the plan
    */
   public record Generated(
       Map<String, byte[]> classes,
       List<StreamDefinition> inputs,
       List<QueryDefinition.Parameter> parameters,
       List<Object> constants,
-      List<Plan> operators) {}
+      List<Stored> operators) {}
 
   /**
    * An operator that watches stir.
@@ -87,7 +87,7 @@ public final class StageGenerator {
   /** The operators in the order of their making, which is that of their steps. */
   final List<Term> operators = new ArrayList<>();
 
-  private final List<Plan> operatorPlans = new ArrayList<>();
+  private final List<Stored> stored = new ArrayList<>();
   private final Map<String, List<Function<List<Term>, Term>>> scans = new HashMap<>();
   private final Deque<Watcher> watchers = new ArrayDeque<>();
 
@@ -145,8 +145,7 @@ public final class StageGenerator {
     owner.override(
         "readCounts", (code, parameters) -> expressions.counts.read(code, parameters, plan));
     Constants constants = expressions.constants;
-    return new Generated(
-        owner.finish(), inputs, constants.parameters, constants.values, operatorPlans);
+    return new Generated(owner.finish(), inputs, constants.parameters, constants.values, stored);
   }
 
   private @Nullable Term accept(Code code, List<Term> parameters, List<StreamDefinition> inputs) {
@@ -283,8 +282,8 @@ public final class StageGenerator {
     return owner.field("operator", type);
   }
 
-  /** Makes an operator, after all that feed it. */
-  void make(Variable operator, Plan plan, Map<String, Body> methods, Term... arguments) {
+  /** Makes an operator, after all that feed it. The caller says what it saves. */
+  Stored make(Variable operator, Plan plan, Map<String, Body> methods, Term... arguments) {
     List<Term> all = Stream.concat(Stream.of(owner.self), Stream.of(arguments)).toList();
     owner.initializer.assign(
         operator, owner.subclass(operator.type(), all, new TreeMap<>(methods)));
@@ -292,6 +291,7 @@ public final class StageGenerator {
       owner.initializer.run(owner.self.invoke("hasten", operator));
     }
     operators.add(operator);
-    operatorPlans.add(plan);
+    stored.add(new Stored(plan));
+    return stored.get(stored.size() - 1);
   }
 }

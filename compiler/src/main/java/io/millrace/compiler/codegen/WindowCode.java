@@ -20,6 +20,7 @@ import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ValueWindow;
 import io.millrace.compiler.plan.Watch;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.Failures.Origin;
 import io.millrace.runtime.operator.Lifetime;
 import io.millrace.runtime.operator.RangeWatch;
@@ -42,12 +43,15 @@ final class WindowCode {
     RowCode rows = RowCode.of(window.outputs());
     stage.produce(window.input(), admitted(operator, window.extent(), enqueue(operator, rows)));
     Origin origin = repeatsRows(window) ? Origin.REPEATED : Origin.DERIVED;
-    stage.make(
-        operator,
-        window,
-        Map.of("emit", emitter(rows, false, origin, next)),
-        lifetime(window.extent()),
-        rows.shape());
+    stage
+        .make(
+            operator,
+            window,
+            Map.of("emit", emitter(rows, false, origin, next)),
+            lifetime(window.extent()),
+            rows.shape())
+        .as("time window")
+        .with(Role.ROW, rows);
     connectRelay(operator, window);
   }
 
@@ -82,15 +86,19 @@ final class WindowCode {
         };
     stage.produce(window.input(), admitted(operator, window.extent(), add));
     Origin origin = window.rowSlide().equals(RowsWindow.EACH_ROW) ? Origin.DERIVED : Origin.STORED;
-    stage.make(
-        operator,
-        window,
-        Map.of("emit", emitter(rows, false, origin, next)),
-        lifetime(window.extent()),
-        key.shape(),
-        rows.shape(),
-        stage.expressions.atStart(window.rows()),
-        stage.expressions.atStart(window.rowSlide()));
+    stage
+        .make(
+            operator,
+            window,
+            Map.of("emit", emitter(rows, false, origin, next)),
+            lifetime(window.extent()),
+            key.shape(),
+            rows.shape(),
+            stage.expressions.atStart(window.rows()),
+            stage.expressions.atStart(window.rowSlide()))
+        .as("row window")
+        .with(Role.KEY, key)
+        .with(Role.ROW, rows);
     connectRelay(operator, window);
   }
 
@@ -106,8 +114,14 @@ final class WindowCode {
               operator.invoke(
                   "added", slot, end.isNull().choose(Term.of(Ticks.NEVER), end.carrier())));
         });
-    stage.make(
-        operator, window, Map.of("emit", emitter(rows, false, Origin.DERIVED, next)), rows.shape());
+    stage
+        .make(
+            operator,
+            window,
+            Map.of("emit", emitter(rows, false, Origin.DERIVED, next)),
+            rows.shape())
+        .as("interval window")
+        .with(Role.ROW, rows);
     connectRelay(operator, window);
   }
 
@@ -144,12 +158,16 @@ final class WindowCode {
                           .emit(code, ((ValueWindow.Instants) window.measure()).count(), row)
                           .carrier()));
         });
-    stage.make(
-        operator,
-        window,
-        Map.of("emit", emitter(rows, false, Origin.DERIVED, next)),
-        key.shape(),
-        rows.shape());
+    stage
+        .make(
+            operator,
+            window,
+            Map.of("emit", emitter(rows, false, Origin.DERIVED, next)),
+            key.shape(),
+            rows.shape())
+        .as("value window")
+        .with(Role.KEY, key)
+        .with(Role.ROW, rows);
   }
 
   void throttle(Throttle throttle, Tuple.Consumer next) {
@@ -161,8 +179,11 @@ final class WindowCode {
             code.ifThen(
                 operator.invoke("admits", key.intern(code, operator.field("keys"), row)),
                 () -> next.accept(code, row)));
-    stage.make(
-        operator, throttle, Map.of(), key.shape(), stage.expressions.atStart(throttle.range()));
+    stage
+        .make(
+            operator, throttle, Map.of(), key.shape(), stage.expressions.atStart(throttle.range()))
+        .as("throttle")
+        .with(Role.KEY, key);
   }
 
   void watch(Watch watch, StageGenerator.Watcher above, Tuple.Consumer next) {
@@ -184,7 +205,11 @@ final class WindowCode {
             true,
             Origin.STORED,
             (code, row) -> code.run(watcher.invoke("stir")));
-    stage.make(operator, watch, Map.of("emit", stir), lifetime(watch.extent()), Term.of(firstOnly));
+    stage
+        .make(operator, watch, Map.of("emit", stir), lifetime(watch.extent()), Term.of(firstOnly))
+        .as("window clock")
+        .of(firstOnly)
+        .with(Role.ROW, RowCode.of(List.of()));
     connectRelay(operator, watch);
   }
 

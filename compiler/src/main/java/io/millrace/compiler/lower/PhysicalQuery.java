@@ -1,7 +1,5 @@
 package io.millrace.compiler.lower;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.compiler.bind.BoundQuery;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Extent;
@@ -26,11 +24,8 @@ import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.pattern.Rules;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 
 /** A query with its final plans, and what the engine needs to know about them. */
 public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
@@ -141,25 +136,5 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
         || (plan instanceof Match match && match.rules().limit() != Rules.Limit.NONE)
         || plan instanceof Sample
         || (plan instanceof Join join && join.mode() instanceof Join.Within);
-  }
-
-  /** Each covers an operator and all below it, so it changes when the operator's state would. */
-  public static List<String> fingerprints(List<Plan> operators) {
-    IdentityHashMap<Plan, String> known = new IdentityHashMap<>();
-    return operators.stream().map(operator -> fingerprint(operator, known)).toList();
-  }
-
-  private static String fingerprint(Plan plan, IdentityHashMap<Plan, String> known) {
-    String found = known.get(plan);
-    if (found == null) {
-      StringBuilder text = new StringBuilder(plan.describe());
-      plan.outputs().forEach(symbol -> text.append('\n').append(symbol.column()));
-      plan.inputs().forEach(input -> text.append('\n').append(fingerprint(input, known)));
-      CRC32C sum = new CRC32C();
-      sum.update(text.toString().getBytes(UTF_8));
-      found = Long.toHexString(sum.getValue());
-      known.put(plan, found);
-    }
-    return found;
   }
 }

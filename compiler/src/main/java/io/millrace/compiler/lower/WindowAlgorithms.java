@@ -20,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates and ranks windows without keeping all their rows. */
-final class WindowAlgorithms {
+public final class WindowAlgorithms {
   private WindowAlgorithms() {}
 
   /** Null unless it is of a reporting window, and its aggregates can merge. */
@@ -87,7 +87,7 @@ final class WindowAlgorithms {
     return top.withInput(top.input().withInputs(List.of(fewer)));
   }
 
-  static boolean isInstant(Plan plan) {
+  public static boolean isInstant(Plan plan) {
     return plan instanceof RangeWindow window && window.extent().equals(Extent.REPORTED);
   }
 

@@ -11,7 +11,6 @@ import io.millrace.api.Row;
 import io.millrace.compiler.pattern.RandomClause.Style;
 import io.millrace.compiler.property.Bytecode;
 import io.millrace.compiler.property.Drawn;
-import io.millrace.runtime.engine.LocalEngine;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -56,29 +55,31 @@ class RandomPatternTest {
     }
 
     void play(Trial.Input input, int lateness) throws IOException {
-      Engine engine = deploy();
+      Engine engine = deploy(null);
       for (Trial.Arrival arrival : input.arrivals()) {
         engine.input("s").send(arrival.event().fields());
         watermark = Math.max(watermark, arrival.event().time() - lateness * Event.SECOND);
         if (arrival.restarts()) {
           ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
-          ((LocalEngine) engine).save(snapshot);
+          engine.checkpoint(snapshot);
           engine.close();
-          engine = deploy();
-          ((LocalEngine) engine).restore(new ByteArrayInputStream(snapshot.toByteArray()));
+          engine = deploy(snapshot.toByteArray());
         }
       }
       engine.endInput(input.ending());
       engine.close();
     }
 
-    private Engine deploy() {
+    private Engine deploy(byte @Nullable [] state) throws IOException {
       Engine engine =
           Millrace.newEngine(
               new EngineOptions()
                   .threadConfined()
                   .onWarning(warning -> {})
                   .onRejection(rejections::add));
+      if (state != null) {
+        engine.restore(new ByteArrayInputStream(state));
+      }
       engine.deploy(program).query("q1").subscribeToReusedRow(this::receive);
       return engine;
     }

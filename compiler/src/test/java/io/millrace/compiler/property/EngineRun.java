@@ -9,7 +9,6 @@ import io.millrace.api.EngineOptions;
 import io.millrace.api.Program;
 import io.millrace.api.Rejection;
 import io.millrace.api.Row;
-import io.millrace.runtime.engine.LocalEngine;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,10 +42,10 @@ final class EngineRun {
   /** Every instant before this one was final when the last call returned. */
   private long finalBefore = Long.MIN_VALUE;
 
-  private EngineRun(Scenario scenario) {
+  private EngineRun(Scenario scenario) throws IOException {
     this.scenario = scenario;
     program = Bytecode.compile(scenario.text(), scenario.rewrites());
-    engine = deploy();
+    engine = deploy(null);
   }
 
   static EngineRun play(Scenario scenario) throws IOException {
@@ -69,13 +68,16 @@ final class EngineRun {
         .subList(0, requireNonNull(sizes.get(query)).get(sent - 1));
   }
 
-  private Engine deploy() {
+  private Engine deploy(byte @Nullable [] state) throws IOException {
     Engine fresh =
         Millrace.newEngine(
             new EngineOptions()
                 .threadConfined()
                 .onWarning(warning -> {})
                 .onRejection(rejections::add));
+    if (state != null) {
+      fresh.restore(new ByteArrayInputStream(state));
+    }
     for (var query : fresh.deploy(program).queries()) {
       List<Change> output = outputs.computeIfAbsent(query.name(), name -> new ArrayList<>());
       boolean isAtEnd =
@@ -84,7 +86,14 @@ final class EngineRun {
                   one ->
                       one.name().equals(query.name())
                           && one.operator() == Definition.Operator.AT_END);
-      query.subscribeToReusedRow(row -> output.add(receive(row, isAtEnd)));
+      boolean[] isNews = {state == null}; // a restored changelog first gives its present rows
+      query.subscribeToReusedRow(
+          row -> {
+            if (isNews[0]) {
+              output.add(receive(row, isAtEnd));
+            }
+          });
+      isNews[0] = true;
     }
     return fresh;
   }
@@ -116,10 +125,9 @@ final class EngineRun {
     }
     if (arrival.restarts()) {
       ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
-      ((LocalEngine) engine).save(snapshot);
+      engine.checkpoint(snapshot);
       engine.close();
-      engine = deploy();
-      ((LocalEngine) engine).restore(new ByteArrayInputStream(snapshot.toByteArray()));
+      engine = deploy(snapshot.toByteArray());
     }
   }
 

@@ -36,6 +36,12 @@ final class Batch {
 
   boolean isLast;
 
+  /** Whether the source threw after these rows, so that the position does not cover them. */
+  boolean hasFailed;
+
+  /** Where the source goes on after these rows, if it can say. */
+  byte @Nullable [] position;
+
   Batch(Shape shape) {
     capacity = (int) Math.max(1, Math.min(MAX_ROWS, MAX_BYTES / shape.estimatedBytes()));
     rows = new Rows(shape, capacity);

@@ -62,8 +62,12 @@ final class Catalog {
         .toList();
   }
 
-  List<Declaration> declarations() {
-    return deployments.stream().flatMap(d -> d.declarations().stream()).toList();
+  /** Those of all deployments but that one. */
+  List<Declaration> declarations(@Nullable LocalDeployment apart) {
+    return deployments.stream()
+        .filter(d -> d != apart)
+        .flatMap(d -> d.declarations().stream())
+        .toList();
   }
 
   void register(Channel channel) {
@@ -112,16 +116,29 @@ final class Catalog {
   }
 
   void remove(LocalDeployment deployment) {
+    withdraw(deployment);
     deployments.remove(deployment);
+    abandonUnused(deployment.channels());
+  }
+
+  void abandonUnused(Collection<Channel> some) {
+    some.stream()
+        .filter(channel -> find(channel.definition.name()) != channel)
+        .forEach(Channel::abandon);
+  }
+
+  /** Takes away the names that only this deployment gives, until it is added again. */
+  void withdraw(LocalDeployment deployment) {
+
     for (Declaration each : deployment.declarations()) {
       declared.computeIfPresent(
           each.name(), (name, all) -> all.remove(each) && all.isEmpty() ? null : all);
     }
     for (Channel channel : deployment.channels()) {
       if (!registered.contains(channel)
-          && deployments.stream().noneMatch(other -> other.channels().contains(channel))) {
+          && deployments.stream()
+              .noneMatch(other -> other != deployment && other.channels().contains(channel))) {
         channels.remove(channel.definition.name());
-        channel.abandon();
       }
     }
   }

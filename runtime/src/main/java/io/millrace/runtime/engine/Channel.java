@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Rejection;
 import io.millrace.api.Type;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.Kind;
@@ -13,8 +15,6 @@ import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -205,11 +205,11 @@ final class Channel {
     readers.pushOrdered(current, sign, rows, slot);
   }
 
-  /** Until {@link #finishLoad}, the rows of a table share one instant. */
-  void beginLoad() {
+  /** Until {@link #finishLoad}, the rows of a table share one instant. A load may be resumed. */
+  void beginLoad(boolean resumes) {
     loading = true;
-    current = services.clock().stamp();
-    if (definition.kind() == Kind.TABLE) {
+    current = resumes ? current : services.clock().stamp();
+    if (definition.kind() == Kind.TABLE && !resumes) {
       requireNonNull(store).clear(changes);
     }
   }
@@ -225,11 +225,14 @@ final class Channel {
     }
   }
 
-  /** A new query starts with the present rows of a relation. */
-  void attach(Port port) {
+  /** A new query starts with the present rows of a relation, which a restored one has had. */
+  void attach(Port port, boolean isRestored) {
     readers.add(port);
     if (timeline != null) {
       timeline.chooseWay();
+    }
+    if (isRestored) {
+      return;
     }
     if (store != null) {
       long time = timeline == null ? services.clock().stamp() : watermark();
@@ -269,24 +272,32 @@ final class Channel {
     ended = true;
   }
 
-  void save(DataOutput out) throws IOException {
-    ledger.save(out);
-    if (timeline != null) {
-      timeline.save(out);
-    }
-    if (store != null) {
-      store.save(out);
-    }
+  boolean isLoading() {
+    return loading;
   }
 
-  void restore(DataInput in) throws IOException {
-    readers.wakeAll();
+  /** Null for a stream. */
+  @Nullable RelationStore store() {
+    return store;
+  }
+
+  /** Writes all but its rows and its producers. */
+  void save(StateOutput out) throws IOException {
+    ledger.save(out);
+    out.writeLong(current);
+    out.writeBoolean(loading);
+    out.writeBoolean(ended);
+    out.writeLong(watermark());
+    out.writeLong(greatest());
+  }
+
+  void restore(StateInput in) throws IOException {
     ledger.restore(in);
+    current = in.readLong();
+    loading = in.readBoolean();
+    ended = in.readBoolean();
     if (timeline != null) {
-      timeline.restore(in);
-    }
-    if (store != null) {
-      store.restore(in);
+      timeline.restore(in.readLong(), in.readLong());
     }
   }
 }

@@ -6,6 +6,7 @@ import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Source;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -34,6 +35,13 @@ final class Decoder extends RowFiller implements Collector {
   private Batch batch;
   private int part;
   private long handedOver;
+  private final Source source;
+  private byte @Nullable [] lastPosition;
+
+  /** The rows, good or bad, but for the good ones of the batch in hand. */
+  private long counted;
+
+  private long toSkip;
   private volatile @Nullable Throwable fault;
 
   /** While the source waits for data, the number of batches that hold all it has had; else -1. */
@@ -42,10 +50,12 @@ final class Decoder extends RowFiller implements Collector {
   Decoder(Channel channel, Source source) {
     super(channel);
     this.channel = channel;
+    this.source = source;
+    channel.ledger.parts.names().forEach(name -> parts.put(name, parts.size() + 1));
     inspection = channel.newInspection();
     batch = new Batch(channel.intake.shape());
     beginRow();
-    thread = Metronome.daemon("reader", () -> read(source));
+    thread = Metronome.daemon("reader", this::read);
     thread.start();
   }
 
@@ -81,13 +91,16 @@ final class Decoder extends RowFiller implements Collector {
     thread.interrupt();
   }
 
-  private void read(Source source) {
+  private void read() {
     try {
       source.read(this);
+      batch.position = source.position();
     } catch (CancellationException e) {
       return;
     } catch (IOException | RuntimeException | Error e) {
       fault = e;
+      batch.position = lastPosition;
+      batch.hasFailed = true;
     }
     batch.isLast = true;
     put();
@@ -103,6 +116,9 @@ final class Decoder extends RowFiller implements Collector {
   }
 
   private void handOver() {
+    lastPosition = source.position();
+    batch.position = lastPosition;
+    counted += batch.size;
     Batch next = spare.poll();
     next = next != null ? next : new Batch(channel.intake.shape());
     if (batch.size < batch.capacity) {
@@ -129,6 +145,10 @@ final class Decoder extends RowFiller implements Collector {
 
   @Override
   public void accept(long position) {
+    if (toSkip > 0) {
+      passOver();
+      return;
+    }
     try {
       requireComplete();
       if (inspection != null) {
@@ -144,9 +164,30 @@ final class Decoder extends RowFiller implements Collector {
 
   @Override
   public void reject(long position, String detail, String raw) {
+    if (toSkip > 0) {
+      passOver();
+      return;
+    }
+    counted++;
     batch.notices.add(new Batch.Notice(batch.size, Parts.position(part, position), detail, raw));
     batch.extraBytes += raw.length();
     beginRow();
+  }
+
+  private void passOver() {
+    toSkip--;
+    counted++;
+    begin(batch.rows, batch.size);
+  }
+
+  @Override
+  public long rows() {
+    return counted + batch.size;
+  }
+
+  @Override
+  public void skip(long rows) {
+    toSkip = rows;
   }
 
   @Override
@@ -159,12 +200,16 @@ final class Decoder extends RowFiller implements Collector {
 
   @Override
   public void warn(String message) {
-    batch.notices.add(new Batch.Notice(batch.size, Parts.position(part, 0), message, null));
+    if (toSkip == 0) {
+      batch.notices.add(new Batch.Notice(batch.size, Parts.position(part, 0), message, null));
+    }
   }
 
   @Override
   public void idle() {
-    if (batch.size > 0 || !batch.notices.isEmpty()) {
+    if (batch.size > 0
+        || !batch.notices.isEmpty()
+        || !Arrays.equals(lastPosition, source.position())) {
       handOver();
     }
     caughtUpAt = handedOver;

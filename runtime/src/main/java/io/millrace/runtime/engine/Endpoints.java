@@ -1,56 +1,85 @@
 package io.millrace.runtime.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.api.Bindings;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Program;
+import io.millrace.runtime.checkpoint.Fingerprint;
+import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.Timing;
 import io.millrace.runtime.row.Cell;
-import io.millrace.spi.Connector;
 import io.millrace.spi.Field;
 import io.millrace.spi.SinkRequest;
-import io.millrace.spi.Source;
 import io.millrace.spi.SourceRequest;
 import io.millrace.spi.Variables;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The sources and sinks of one deployment. */
+/** The sources and sinks of one program on an engine. */
 final class Endpoints {
+  final List<Inlet> inlets = new ArrayList<>();
 
-  final Map<Channel, Source> sources = new LinkedHashMap<>();
+  /** Each with the queries that write to it. */
+  final Map<Output, List<RunningQuery>> outputs = new LinkedHashMap<>();
 
-  private final List<SourceRequest> requests = new ArrayList<>();
-  private final Map<Channel, SourceRequest> requestOf = new HashMap<>();
-  private final List<Output> outputs = new ArrayList<>();
   private final Bindings bindings;
   private final CompiledProgram program;
-  private final Gate gate;
+  private final Services services;
+  private final Checkpoints checkpoints;
 
   /** An endpoint, and what its address is relative to. */
   private record Place(Endpoint endpoint, Path directory) {}
 
-  Endpoints(Bindings bindings, CompiledProgram program, Gate gate) {
+  Endpoints(
+      Bindings bindings, CompiledProgram program, Services services, Checkpoints checkpoints) {
     this.bindings = bindings;
     this.program = program;
-    this.gate = gate;
+    this.services = services;
+    this.checkpoints = checkpoints;
   }
 
-  void openSource(Channel channel, StreamDefinition declared, List<RunningQuery> readers)
+  /** What tells the stream's source from any other; null if it has none. */
+  @Nullable Long identityOf(StreamDefinition declared) {
+    Place place = address(bindings.inputs().get(declared.name()), declared.from());
+    return place == null ? null : identity(place);
+  }
+
+  /** A file is known by its path from the state folder, so that the two can move together. */
+  private long identity(Place place) {
+    String address = place.endpoint.address();
+    if (place.endpoint.connector().equals("file") && !address.equals("-")) {
+      Path file = place.directory.resolve(address).toAbsolutePath().normalize();
+      Path home = checkpoints.home();
+      address =
+          (home.getRoot().equals(file.getRoot()) ? home.relativize(file) : file)
+              .toString()
+              .replace(File.separatorChar, '/');
+    }
+    return Fingerprint.of(place.endpoint.connector(), address).hash();
+  }
+
+  /** Takes the inlets of the program that is being replaced, and goes on with one that will do. */
+  void openSource(
+      Channel channel,
+      StreamDefinition declared,
+      List<RunningQuery> readers,
+      Inheritance inheritance,
+      List<Inlet> before)
       throws IOException {
     Place place = place(bindings.inputs().get(declared.name()), declared.from());
     if (place == null) {
@@ -69,9 +98,19 @@ final class Endpoints {
     SourceRequest request =
         new SourceRequest(
             declared.name(), fields(channel, declared), place.endpoint(), place.directory());
-    requests.add(request);
-    requestOf.put(channel, request);
-    boolean isLive = reopen(channel).isLive();
+    Inlet inlet =
+        before.stream().filter(open -> open.serves(channel, request)).findAny().orElse(null);
+    if (inlet == null) {
+      inlet =
+          new Inlet(
+              channel,
+              request,
+              identity(place),
+              inheritance.sourceOf(channel),
+              bindings.resets().contains(declared.name()));
+    }
+    inlets.add(inlet);
+    boolean isLive = inlet.source.isLive();
     if (isLive && declared.isTimeless()) {
       throw new DeploymentException(
           declared.name() + " is loaded before any stream is read, so it needs a source that ends");
@@ -82,39 +121,6 @@ final class Endpoints {
                   .formatted(declared.name())
               + " a LATENESS clause, or LATENESS 0 SECONDS if they come in order");
     }
-  }
-
-  /** Tells each stream about its source, once the deployment is sure to go ahead. */
-  void connect() {
-    sources.forEach(
-        (channel, source) -> {
-          channel.ledger.source = source.name();
-          if (channel.hasEventTime()) {
-            channel.timeline().setLive(source.isLive());
-            channel.timeline().silence.backlog = () -> true;
-          }
-        });
-  }
-
-  /** Leaves the streams that outlast the deployment to be fed from Java. */
-  void disconnect() {
-    for (Channel channel : sources.keySet()) {
-      if (channel.hasEventTime()) {
-        channel.timeline().setLive(true);
-        channel.timeline().silence.backlog = () -> false;
-      }
-    }
-  }
-
-  /** Opens an input again, from its start. */
-  Source reopen(Channel channel) throws IOException {
-    SourceRequest request = requireNonNull(requestOf.get(channel));
-    Source source = Connector.of(request.endpoint()).openSource(request);
-    Source before = sources.put(channel, source);
-    if (before != null) {
-      before.close();
-    }
-    return source;
   }
 
   static List<Field> fields(Channel channel, StreamDefinition declared) {
@@ -133,7 +139,13 @@ final class Endpoints {
     return fields;
   }
 
-  void openSinks(List<RunningQuery> queries, Consumer<String> warnings) throws IOException {
+  /** Says which outputs there are, and goes on with those of the replaced program that will do. */
+  void planSinks(
+      List<RunningQuery> queries,
+      boolean isLive,
+      Inheritance inheritance,
+      Collection<Output> before)
+      throws IOException {
     Map<Place, List<RunningQuery>> writers = new LinkedHashMap<>();
     for (RunningQuery query : queries) {
       Place place = place(bindings.outputs().get(query.definition.name()), query.definition.into());
@@ -142,25 +154,47 @@ final class Endpoints {
         writers.computeIfAbsent(place, unused -> new ArrayList<>()).add(query);
       }
     }
+    List<SourceRequest> inputs = inlets.stream().map(inlet -> inlet.request).toList();
+    Map<Long, Integer> uses = new HashMap<>();
     for (Map.Entry<Place, List<RunningQuery>> entry : writers.entrySet()) {
       Place place = entry.getKey();
       List<Program.QueryInfo> infos =
           entry.getValue().stream().map(query -> program.describe(query.definition)).toList();
-      boolean isLive = sources.values().stream().anyMatch(Source::isLive);
       SinkRequest request =
           new SinkRequest(
-              infos, place.endpoint(), place.directory(), requests, isLive, null, warnings);
-      outputs.add(
-          new Output(Connector.of(place.endpoint()).openSink(request), entry.getValue(), gate));
+              infos,
+              place.endpoint(),
+              place.directory(),
+              inputs,
+              isLive,
+              null,
+              services.reporter()::warn);
+      int use = uses.merge(identity(place), 1, Integer::sum);
+      // Only a file has one writer; other addresses may be shared with other deployments.
+      String owner =
+          place.endpoint.connector().equals("file")
+              ? ""
+              : infos.get(0).name().toLowerCase(Locale.ROOT);
+      String identity =
+          HexFormat.of().toHexDigits(Fingerprint.of(identity(place), use, owner).hash());
+      Section saved = inheritance.takeOutput(identity);
+      Output open =
+          before.stream()
+              .filter(found -> found.identity.equals(identity) && found.serves(request))
+              .findAny()
+              .orElse(null);
+      outputs.put(
+          open != null ? open : new Output(identity, request, saved, services.gate()),
+          entry.getValue());
     }
   }
 
-  /** A caller's address is relative to the working directory, and a program's to the program. */
   private @Nullable Place place(@Nullable Endpoint bound, @Nullable Endpoint declared) {
-    Endpoint chosen = bound == null ? declared : bound;
-    if (chosen == null || chosen.equals(Endpoint.NONE)) {
+    Place plain = address(bound, declared);
+    if (plain == null) {
       return null;
     }
+    Endpoint chosen = plain.endpoint;
     Map<String, String> options = new HashMap<>();
     if (declared != null && declared.connector().equals(chosen.connector())) {
       declared.options().forEach((name, value) -> options.put(name, Variables.expand(value)));
@@ -168,26 +202,36 @@ final class Endpoints {
     if (bound != null) {
       options.putAll(bound.options());
     }
-    return new Place(
-        new Endpoint(chosen.connector(), chosen.address(), options),
-        bound != null || chosen.address().equals("-") ? Path.of("") : program.directory());
+    return new Place(new Endpoint(chosen.connector(), chosen.address(), options), plain.directory);
   }
 
-  List<Output> outputs() {
-    return outputs;
+  /** A caller's address is relative to the working directory, and a program's to the program. */
+  private @Nullable Place address(@Nullable Endpoint bound, @Nullable Endpoint declared) {
+    Endpoint chosen = bound == null ? declared : bound;
+    return chosen == null || chosen.equals(Endpoint.NONE)
+        ? null
+        : new Place(
+            chosen,
+            bound != null || chosen.address().equals("-") ? Path.of("") : program.directory());
   }
 
-  /** Closes all, whatever fails. */
-  void close() {
-    List<Closeable> all = new ArrayList<>(sources.values());
-    all.addAll(outputs);
-    sources.clear();
-    outputs.clear();
+  boolean feeds(Channel channel) {
+    return inlets.stream().anyMatch(inlet -> inlet.channel == channel);
+  }
+
+  /** Closes all that the others do not have too, whatever fails. */
+  void closeAllBut(@Nullable Endpoints others) {
+    List<Closeable> all = new ArrayList<>(inlets);
+    all.addAll(outputs.keySet());
+    if (others != null) {
+      all.removeAll(others.inlets);
+      all.removeAll(others.outputs.keySet());
+    }
     for (Closeable endpoint : all) {
       try {
         endpoint.close();
       } catch (IOException e) {
-        gate.raise(new UncheckedIOException(e.getMessage(), e));
+        services.gate().raise(new UncheckedIOException(e.getMessage(), e));
       }
     }
   }

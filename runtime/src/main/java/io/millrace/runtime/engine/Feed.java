@@ -3,16 +3,21 @@ package io.millrace.runtime.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Rejection;
+import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.spi.Source;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one source's rows into its stream, a batch at a time. */
 final class Feed implements Closeable {
   final Channel channel;
 
+  private final Inlet inlet;
+  private final Bookmark bookmark;
   private final Source source;
   private final Decoder decoder;
   private final Reporter reporter;
@@ -28,21 +33,35 @@ final class Feed implements Closeable {
   private long rowsReleased;
   private boolean isRead;
   private boolean isDone;
+  private boolean isClosed;
 
-  Feed(Channel channel, Source source, Services services, long sortBudget) {
-    this.channel = channel;
+  /** The columns by which a row is known when it is read again; none if that is never checked. */
+  private final Cell[] digested;
+
+  Feed(Inlet inlet, Services services, long sortBudget, boolean digests) {
+    this.inlet = inlet;
+    channel = inlet.channel;
+    bookmark = inlet.bookmark;
+    digested = digests ? channel.cells().toArray(Cell[]::new) : new Cell[0];
     reporter = services.reporter();
     gate = services.gate();
-    this.source = source;
+    source = inlet.source;
     boolean anyOrder =
         channel.definition.lateness() == null || (source.hasParts() && !source.isLive());
-    sorter =
-        anyOrder && channel.hasEventTime() && channel.timeline().needsOrder()
-            ? new Sorter(channel.intake.shape(), sortBudget)
-            : null;
+    if (!bookmark.hasBegun()) {
+      bookmark.isSorted = anyOrder && channel.hasEventTime() && channel.timeline().needsOrder();
+      channel.ledger.parts.clear();
+    } else if (bookmark.position == null && !source.isLive()) {
+      reporter.warn(
+          String.format(
+              Locale.ROOT,
+              "%s is read again, and its first %,d rows are left out",
+              source.name(),
+              bookmark.rowsToCountOff()));
+    }
+    sorter = bookmark.isSorted ? new Sorter(channel.intake.shape(), sortBudget) : null;
     turns = new Turns(channel);
     sorted = this::release;
-    channel.ledger.parts.clear();
     decoder = new Decoder(channel, source);
     if (channel.hasEventTime() && sorter == null) {
       channel.timeline().silence.backlog = () -> !isCaughtUp();
@@ -51,6 +70,10 @@ final class Feed implements Closeable {
 
   boolean isDone() {
     return isDone;
+  }
+
+  boolean isClosed() {
+    return isClosed;
   }
 
   long rows() {
@@ -90,13 +113,27 @@ final class Feed implements Closeable {
     }
     gate.enter();
     try {
+      if (isClosed) {
+        return true;
+      }
+      boolean wasBehind = bookmark.isBehind();
+      boolean isLast = batch != null && batch.isLast;
+      boolean hasLostPlace =
+          batch != null && batch.hasFailed && (batch.size > 0 || !batch.notices.isEmpty());
+      inlet.isTorn = true;
       if (batch != null) {
         take(batch);
         decoder.recycle(batch);
         batchesTaken++;
         channel.tick();
       } else {
-        isDone = !requireNonNull(sorter).release(Batch.MAX_ROWS, sorted);
+        releaseSome(requireNonNull(sorter));
+      }
+      inlet.isTorn = gate.isAborting();
+      inlet.steps += wasBehind && bookmark.isBehind() ? 0 : 1;
+      if (isLast && !inlet.isTorn) {
+        inlet.isTorn = hasLostPlace;
+        endReading();
       }
     } finally {
       gate.exit();
@@ -107,31 +144,115 @@ final class Feed implements Closeable {
   /** A handler that throws stops the run at the row that it was told of. */
   private void take(Batch batch) throws IOException {
     batch.newParts.forEach(this::addPart);
+    boolean counts = !source.isLive() && (sorter != null || batch.position == null);
     rowsTaken += batch.size;
     int slot = 0;
     for (Batch.Notice notice : batch.notices) {
-      offer(batch, slot, notice.before());
+      offer(batch, slot, notice.before(), counts);
       slot = notice.before();
       if (gate.isAborting()) {
         return;
-      } else if (notice.raw() == null) {
-        reporter.warn(channel.ledger.sourceOf(notice.position()) + ": " + notice.detail());
-      } else {
-        rowsTaken++;
-        reporter.reject(channel.ledger.malformed(notice.position(), notice.detail(), notice.raw()));
       }
+      tell(notice, counts);
     }
-    offer(batch, slot, batch.size);
+    offer(batch, slot, batch.size, counts);
     if (sorter != null) {
       sorter.added(batch);
     }
-    if (batch.isLast) {
-      decoder.checkComplete();
-      isRead = true;
-      isDone = sorter == null;
-      if (sorter != null) {
-        sorter.sort();
+    if (!bookmark.isBehind() && batch.position != null) {
+      bookmark.position = batch.position;
+    }
+  }
+
+  private void tell(Batch.Notice notice, boolean counts) throws IOException {
+    boolean isKnown = counts && bookmark.isBehind();
+    if (notice.raw() != null) {
+      rowsTaken++;
+      requireSame(!counts || bookmark.pass(0));
+    }
+    if (!isKnown && notice.raw() == null) {
+      reporter.warn(channel.ledger.sourceOf(notice.position()) + ": " + notice.detail());
+    } else if (!isKnown) {
+      reporter.reject(
+          channel.ledger.malformed(
+              notice.position(), notice.detail(), requireNonNull(notice.raw())));
+    }
+  }
+
+  private void offer(Batch batch, int from, int to, boolean counts) throws IOException {
+    for (int slot = from; slot < to && !gate.isAborting(); slot++) {
+      if (counts) {
+        offerCounted(batch.rows, slot);
+      } else {
+        report(channel.offer(batch.rows, slot));
       }
+    }
+  }
+
+  /** A row that was taken before goes no further than the sort. */
+  private void offerCounted(Rows rows, int slot) throws IOException {
+    boolean isKnown = bookmark.isBehind();
+    long number = bookmark.next();
+    requireSame(bookmark.pass(hash(rows, slot)));
+    if (sorter == null) {
+      report(isKnown ? null : channel.offer(rows, slot));
+      return;
+    }
+    long time = channel.timeOf(rows, slot);
+    Rejection ahead = isKnown ? null : channel.timeline().offerUnordered(time, rows, slot);
+    if (ahead != null) {
+      bookmark.tooFarAhead.add(number);
+      report(ahead);
+    } else if (!isKnown || !bookmark.tooFarAhead.contains(number)) {
+      sorter.add(turns.of(time, rows, slot), rows, slot);
+    }
+  }
+
+  private long hash(Rows rows, int slot) {
+    long hash = 0;
+    for (Cell cell : digested) {
+      hash =
+          hash * 0x2C1B3C6D
+              + (cell.isReference()
+                  ? Objects.hashCode(cell.ref(rows, slot))
+                  : cell.word(rows, slot));
+    }
+    return hash;
+  }
+
+  private void requireSame(boolean isSame) throws IOException {
+    if (!isSame) {
+      throw new IOException(
+          "%s does not have the rows that were read before the checkpoint; to take all its rows as new ones, reset %s"
+              .formatted(source.name(), channel.definition.name()));
+    }
+  }
+
+  private void endReading() throws IOException {
+    decoder.checkComplete();
+    requireSame(!bookmark.isBehind());
+    isRead = true;
+    bookmark.isRead = true;
+    isDone = sorter == null;
+    if (sorter != null) {
+      sorter.sort();
+    }
+  }
+
+  /** Rows that were given out before the checkpoint are passed over. */
+  private void releaseSome(Sorter rows) throws IOException {
+    int known = (int) Math.min(Batch.MAX_ROWS, bookmark.released - rowsReleased);
+    isDone =
+        !(known > 0
+            ? rows.release(known, (turn, row, slot) -> rowsReleased++)
+            : rows.release(Batch.MAX_ROWS, sorted));
+    bookmark.released = Math.max(bookmark.released, rowsReleased);
+  }
+
+  private void release(long turn, Rows rows, int slot) {
+    rowsReleased++;
+    if (!gate.isAborting()) {
+      report(channel.timeline().offerInOrder(channel.timeOf(rows, slot), rows, slot));
     }
   }
 
@@ -139,28 +260,6 @@ final class Feed implements Closeable {
     channel.ledger.parts.add(name);
     if (sorter == null && channel.hasEventTime() && channel.timeline().needsOrder()) {
       channel.timeline().expectPart(name);
-    }
-  }
-
-  private void offer(Batch batch, int from, int to) throws IOException {
-    for (int slot = from; slot < to && !gate.isAborting(); slot++) {
-      if (sorter == null) {
-        report(channel.offer(batch.rows, slot));
-      } else {
-        long time = channel.timeOf(batch.rows, slot);
-        Rejection ahead = channel.timeline().offerUnordered(time, batch.rows, slot);
-        report(ahead);
-        if (ahead == null) {
-          sorter.add(turns.of(time, batch.rows, slot), batch.rows, slot);
-        }
-      }
-    }
-  }
-
-  private void release(long turn, Rows rows, int slot) {
-    rowsReleased++;
-    if (!gate.isAborting()) {
-      report(channel.timeline().offerInOrder(channel.timeOf(rows, slot), rows, slot));
     }
   }
 
@@ -172,6 +271,7 @@ final class Feed implements Closeable {
 
   @Override
   public void close() throws IOException {
+    isClosed = true;
     decoder.cancel();
     if (sorter != null) {
       sorter.close();

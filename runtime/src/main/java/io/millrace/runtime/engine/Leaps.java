@@ -2,12 +2,13 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.engine.Producers.Producer;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -106,18 +107,22 @@ final class Leaps {
         row.row);
   }
 
-  void save(DataOutput out) throws IOException {
+  boolean holdsRows() {
+    return !held.isEmpty();
+  }
+
+  void save(StateOutput out) throws IOException {
     out.writeInt(held.size());
     for (Held row : held.values()) {
       out.writeLong(row.time);
-      row.row.write(out, 0);
+      out.writeRow(Role.ROW, row.row, 0);
     }
   }
 
-  void restore(DataInput in, Function<Rows, Producer> producerOf) throws IOException {
+  void restore(StateInput in, Function<Rows, Producer> producerOf) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       Held row = new Held(in.readLong(), intake.newRow());
-      row.row.read(in, 0);
+      in.readRow(Role.ROW, row.row, 0);
       held.put(producerOf.apply(row.row), row);
     }
   }

@@ -3,13 +3,13 @@ package io.millrace.runtime.engine;
 import io.millrace.api.Account;
 import io.millrace.api.Rejection;
 import io.millrace.api.Rejection.Reason;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.operator.Failures.Place;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Rows;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,6 +30,7 @@ final class Ledger {
   private long late;
   private long ahead;
   private long dropped;
+  private long restored;
 
   Ledger(StreamDefinition definition, Layout intake) {
     this.definition = definition;
@@ -97,18 +98,31 @@ final class Ledger {
         definition.name(), used, malformed, late, ahead, dropped, adjusted);
   }
 
-  void save(DataOutput out) throws IOException {
+  void save(StateOutput out) throws IOException {
     for (long count : new long[] {read, malformed, late, ahead, dropped, adjusted}) {
       out.writeLong(count);
     }
+    out.writeInt(parts.names().size());
+    for (String part : parts.names()) {
+      out.writeText(part);
+    }
   }
 
-  void restore(DataInput in) throws IOException {
+  void restore(StateInput in) throws IOException {
     read = in.readLong();
     malformed = in.readLong();
     late = in.readLong();
     ahead = in.readLong();
     dropped = in.readLong();
     adjusted = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      parts.add(in.readText());
+    }
+    restored = read;
+  }
+
+  /** Whether a row has come since it was made or restored. */
+  boolean hasNews() {
+    return read > restored;
   }
 }

@@ -1,5 +1,7 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Reshape;
 import io.millrace.runtime.row.Rows;
@@ -9,8 +11,6 @@ import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.Refs;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 
@@ -81,7 +81,7 @@ final class Lifespans {
     }
   }
 
-  void save(DataOutput out) throws IOException {
+  void save(StateOutput out) throws IOException {
     out.writeInt(order.size());
     for (int row = order.first(); row != Slots.NONE; row = order.next(row)) {
       rows.writeKey(out, row);
@@ -92,7 +92,7 @@ final class Lifespans {
     }
   }
 
-  void restore(DataInput in) throws IOException {
+  void restore(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       ArrayDeque<Long> copies = copiesOf(rows.readKey(in));
       for (int count = in.readInt(); count > 0; count--) {

@@ -1,150 +1,90 @@
 package io.millrace.runtime.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.api.Account;
 import io.millrace.api.Bindings;
 import io.millrace.api.Deployment;
-import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
 import io.millrace.api.EngineStatus;
 import io.millrace.api.Program;
 import io.millrace.api.Progress;
 import io.millrace.api.Query;
 import io.millrace.api.StateChange;
+import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.program.CompiledProgram;
+import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.Declaration;
-import io.millrace.runtime.program.Manifest;
-import io.millrace.runtime.program.StreamDefinition;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A program on an engine: its streams, queries and endpoints. */
+/** A program on an engine, and then each edited one that takes its place. */
 final class LocalDeployment implements Deployment {
-  private final Manifest manifest;
+  private final LocalEngine engine;
   private final Catalog catalog;
   private final Services services;
-  private final Endpoints endpoints;
-  private final Network network;
+  private final Checkpoints checkpoints;
+  private volatile Edition edition;
   private Consumer<Progress> progress = unused -> {};
   private boolean hasRun;
-  private boolean closed;
+  private boolean isRunning;
+  private volatile boolean closed;
 
   /** Deploys, or else throws and leaves the engine as it was. */
-  LocalDeployment(CompiledProgram program, Bindings bindings, Catalog catalog, Services services) {
-    this.catalog = catalog;
-    this.services = services;
-    manifest = program.manifest();
-    endpoints = new Endpoints(bindings, program, services.gate());
-    checkNames(program, bindings);
-    catalog.checkNames(manifest);
-    network = new Network(program, bindings, catalog, services);
-    openEndpoints();
-    catalog.add(this);
-    endpoints.connect();
-    network.start();
-    warnOfEndlessWaits();
-  }
-
-  private static void checkNames(Program program, Bindings bindings) {
-    List<String> queries = program.queries().stream().map(Program.QueryInfo::name).toList();
-    List<String> streams = program.streams().stream().map(Program.StreamInfo::name).toList();
-    checkNames("parameter", bindings.parameters().keySet(), program.parameters());
-    checkNames("stream", bindings.inputs().keySet(), streams);
-    checkNames("query", bindings.outputs().keySet(), queries);
-    checkNames("query", bindings.queries(), queries);
-  }
-
-  private static void checkNames(String kind, Set<String> given, Collection<String> known) {
-    for (String name : given) {
-      if (known.stream().noneMatch(name::equalsIgnoreCase)) {
-        throw new DeploymentException(
-            "the program has no %s named %s; it has %s"
-                .formatted(kind, name, known.isEmpty() ? "none" : String.join(", ", known)));
-      }
+  LocalDeployment(CompiledProgram program, Bindings bindings, LocalEngine engine) {
+    this.engine = engine;
+    catalog = engine.catalog;
+    services = engine.services;
+    checkpoints = engine.checkpoints;
+    edition = new Edition(program, bindings, catalog, List.of(), services, checkpoints);
+    Inheritance inheritance = new Inheritance(edition, bindings, checkpoints.saved());
+    edition.prepare(inheritance, null);
+    checkpoints.unnoticed(
+        () -> {
+          catalog.add(this);
+          edition.start(inheritance);
+        });
+    if (inheritance.changesState() && !running().stream().allMatch(RunningQuery::isPastItsInput)) {
+      checkpoints.noteChange();
     }
   }
 
-  /** An input that no query reads is not opened, unless that holds for all of them. */
-  private void openEndpoints() {
-    boolean opened = false;
-    try {
-      boolean noneIsRead = channels().stream().allMatch(input -> readersOf(input).isEmpty());
-      for (StreamDefinition stream : manifest.inputs()) {
-        Channel input = requireNonNull(network.inputs.get(stream.name()));
-        if (noneIsRead || !readersOf(input).isEmpty()) {
-          endpoints.openSource(input, stream, readersOf(input));
-        }
-      }
-      endpoints.openSinks(running(), services.reporter()::warn);
-      opened = true;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    } finally {
-      if (!opened) {
-        endpoints.close();
-      }
-    }
+  Edition edition() {
+    return edition;
   }
 
-  private List<RunningQuery> readersOf(Channel input) {
-    return allQueries().stream()
-        .filter(query -> query.ports.stream().anyMatch(port -> port.channel == input))
-        .toList();
-  }
-
-  private void warnOfEndlessWaits() {
-    for (RunningQuery query : allQueries()) {
-      boolean hasSeveral = query.definition.needsOrder() && query.timedInputs().size() > 1;
-      if (hasSeveral || query.definition.detectsAbsence()) {
-        endpoints.sources.forEach(
-            (input, source) -> {
-              if (source.isLive()
-                  && input.hasEventTime()
-                  && input.definition.disorder().idleAfter() == 0
-                  && query.reads(input::equals)) {
-                String warning =
-                    "query %s gives nothing while %s is silent; give %2$s an IDLE AFTER clause";
-                services
-                    .reporter()
-                    .warn(warning.formatted(query.definition.name(), input.definition.name()));
-              }
-            });
-      }
-    }
+  boolean isClosed() {
+    return closed;
   }
 
   List<RunningQuery> running() {
-    return network.queries;
+    return edition.network.queries;
   }
 
   List<RunningQuery> allQueries() {
-    return network.allQueries();
+    return edition.network.allQueries();
   }
 
   Collection<Channel> channels() {
-    return network.inputs.values();
+    return edition.network.inputs.values();
   }
 
   List<Channel> privateChannels() {
-    return network.privateChannels();
+    return edition.network.privateChannels();
   }
 
   void endRejectedRows() {
-    if (network.rejectedRows != null) {
+    Channel rejectedRows = edition.network.rejectedRows;
+    if (rejectedRows != null) {
       services.reporter().rejectedRows.flush();
-      network.rejectedRows.end();
+      rejectedRows.end();
     }
   }
 
   List<Declaration> declarations() {
-    return manifest.declarations();
+    return edition.manifest.declarations();
   }
 
   int bareQueries() {
@@ -153,17 +93,15 @@ final class LocalDeployment implements Deployment {
 
   boolean needsTicks() {
     return allQueries().stream().anyMatch(q -> !q.hasEventTime() && q.definition.hasTimeWindow())
-        || manifest.streams().stream().anyMatch(stream -> stream.disorder().idleAfter() > 0)
+        || edition.manifest.streams().stream().anyMatch(stream -> stream.disorder().idleAfter() > 0)
         || channels().stream().anyMatch(input -> input.definition.disorder().idleAfter() > 0);
-  }
-
-  void commit() {
-    endpoints.outputs().forEach(Output::commitIfComplete);
   }
 
   @Override
   public List<Query> queries() {
-    return running().stream().<Query>map(q -> new LocalQuery(q, services.gate(), q::stop)).toList();
+    return running().stream()
+        .<Query>map(q -> new LocalQuery(q, services.gate(), () -> q.latest().stop()))
+        .toList();
   }
 
   @Override
@@ -192,9 +130,13 @@ final class LocalDeployment implements Deployment {
             throw new IllegalStateException("a deployment runs once, and not from a listener");
           }
           hasRun = true;
+          isRunning = true;
         });
-    new Run(endpoints, running(), catalog, services, progress)
-        .toEnd(inputs -> catalog.end(inputs, List.of(this), end));
+    try {
+      new Run(this, catalog, services, checkpoints, progress).toEnd(end);
+    } finally {
+      gate.run(() -> isRunning = false);
+    }
     return account();
   }
 
@@ -205,17 +147,83 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public Program compile(String text) {
-    throw new UnsupportedOperationException();
+    return Compiler.find()
+        .compile(
+            services.gate().call(() -> aside(() -> engine.request(text, this, firstBareQuery()))));
   }
 
-  @Override
-  public List<StateChange> replace(Program program, Bindings bindings) {
-    throw new UnsupportedOperationException();
+  /** An edit keeps the numbers of its queries. */
+  private int firstBareQuery() {
+    return declarations().stream()
+        .filter(Declaration::isBare)
+        .mapToInt(query -> Integer.parseInt(query.name().substring(1)))
+        .min()
+        .orElse(engine.nextBareQuery());
+  }
+
+  /** Does work with its names out of the catalog. */
+  private <T> T aside(Supplier<T> work) {
+    if (closed || services.gate().isNested()) {
+      throw new IllegalStateException(
+          "a deployment is edited while it is deployed, and not from a listener");
+    }
+    catalog.withdraw(this);
+    try {
+      return work.get();
+    } finally {
+      catalog.add(this);
+    }
+  }
+
+  /** An edition that has not started, with the state that it would take. */
+  private record Edit(Edition next, Inheritance inheritance) {}
+
+  private Edit plan(Program program, Bindings bindings) {
+    return aside(
+        () -> {
+          Edition next =
+              new Edition(
+                  engine.share(program), bindings, catalog, channels(), services, checkpoints);
+          List<Section> state = edition.sections();
+          channels().stream()
+              .filter(
+                  channel ->
+                      catalog.find(channel.definition.name()) == null
+                          && !next.network.inputs.containsValue(channel))
+              .forEach(channel -> state.add(StreamState.section(channel)));
+          return new Edit(next, new Inheritance(next, bindings, new SavedState(state)));
+        });
   }
 
   @Override
   public List<StateChange> preview(Program program, Bindings bindings) {
-    throw new UnsupportedOperationException();
+    return services.gate().call(() -> plan(program, bindings).inheritance.changes());
+  }
+
+  @Override
+  public List<StateChange> replace(Program program, Bindings bindings) {
+    return checkpoints.exclusively(
+        () -> {
+          Edit edit = plan(program, bindings);
+          edit.inheritance.requireKept();
+          if (!edition.endpoints.outputs.isEmpty()) {
+            checkpoints.takeForEdit();
+          }
+          List<StateChange> changes = edit.inheritance.changes();
+          edit.next.prepare(edit.inheritance, edition);
+          edition.yieldTo(edit.next, edit.inheritance);
+          Collection<Channel> before = channels();
+          catalog.withdraw(this);
+          edition = edit.next;
+          catalog.add(this);
+          catalog.abandonUnused(before);
+          edition.start(edit.inheritance);
+          engine.deployed(this);
+          engine.reserveBareQueries(firstBareQuery() + bareQueries() - 1);
+          checkpoints.noteChange();
+          hasRun = isRunning;
+          return changes;
+        });
   }
 
   @Override
@@ -232,28 +240,19 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public Account account() {
-    return services.gate().call(network::account);
+    return services.gate().call(() -> edition.network.account());
   }
 
   @Override
   public void close() {
-    services.gate().run(this::undeploy);
+    checkpoints.beforeClosing(this::undeploy);
   }
 
-  private void undeploy() {
+  void undeploy() {
     if (!closed) {
       closed = true;
-      if (endpoints.sources.values().isEmpty() || channels().stream().anyMatch(this::isFedByJava)) {
-        endpoints.outputs().forEach(Output::keep);
-      }
-      network.stop();
-      endpoints.disconnect();
-      endpoints.close();
+      edition.stop();
       catalog.remove(this);
     }
-  }
-
-  private boolean isFedByJava(Channel channel) {
-    return !endpoints.sources.containsKey(channel) && channel.ledger.read > 0;
   }
 }

@@ -1,10 +1,13 @@
 package io.millrace.runtime.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.api.Attachment;
 import io.millrace.api.Bindings;
 import io.millrace.api.Column;
 import io.millrace.api.ColumnBatch;
 import io.millrace.api.Deployment;
+import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
@@ -16,6 +19,8 @@ import io.millrace.api.Query;
 import io.millrace.api.RecentRejection;
 import io.millrace.api.RowWriter;
 import io.millrace.api.StateChange;
+import io.millrace.runtime.checkpoint.CheckpointFormat;
+import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.mapping.Appender;
 import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.mapping.JavaTypes;
@@ -23,11 +28,10 @@ import io.millrace.runtime.mapping.ObjectReader;
 import io.millrace.runtime.program.Classes;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -35,23 +39,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An engine in this process. Its queries run on the threads that send it rows. */
 public final class LocalEngine implements Engine {
-  private final Services services;
+  final Services services;
+  final Catalog catalog = new Catalog();
+  final Checkpoints checkpoints;
+
   private final Gate gate;
-  private final Catalog catalog = new Catalog();
   private final @Nullable Metronome metronome;
   private final WeakHashMap<Classes, WeakReference<Classes>> classes = new WeakHashMap<>();
   private int bareQueries;
 
   public LocalEngine(EngineOptions options) {
+    this(options, (catalog, services) -> new Checkpoints(options, catalog, services));
+  }
+
+  /** An engine that previews programs against the state in a folder, which a run may be using. */
+  public static LocalEngine looking(Path folder, EngineOptions options) {
+    return new LocalEngine(
+        options, (catalog, services) -> new Checkpoints(folder, catalog, services));
+  }
+
+  private LocalEngine(EngineOptions options, BiFunction<Catalog, Services, Checkpoints> keeping) {
     gate = new Gate(options.isThreadConfined());
     ProcessingClock clock = new ProcessingClock(options.clock());
     services =
         new Services(gate, new Reporter(gate, options), clock, options.stateLimit(), new Views());
-    metronome = options.isThreadConfined() ? null : new Metronome(this::tick);
+    metronome = options.isThreadConfined() ? null : new Metronome(this::moveTime);
+    checkpoints = keeping.apply(catalog, services);
   }
 
   @Override
@@ -84,8 +102,28 @@ public final class LocalEngine implements Engine {
     gate.run(
         () -> {
           gate.requireOpen();
-          catalog.register(channel);
+          inherit(channel);
+          checkpoints.begin();
         });
+  }
+
+  private void inherit(Channel channel) {
+    String name = channel.definition.name();
+    SavedState saved = checkpoints.saved();
+    Section section = saved.find(StreamState.KIND, name);
+    StreamState state = new StreamState(channel, section);
+    if (state.refusal() != null) {
+      throw new DeploymentException("the state of " + name + " cannot be kept: " + state.refusal());
+    }
+    try {
+      state.load();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+    checkpoints.unnoticed(() -> catalog.register(channel));
+    if (section != null) {
+      saved.remove(section);
+    }
   }
 
   @Override
@@ -167,17 +205,30 @@ public final class LocalEngine implements Engine {
 
   @Override
   public Program compile(String text) {
-    Compiler.Request request =
-        gate.call(
-            () ->
-                new Compiler.Request(
-                    text,
-                    Compiler.NO_FILE,
-                    Path.of(""),
-                    catalog.channels().stream().map(c -> c.definition.withoutEndpoint()).toList(),
-                    catalog.declarations(),
-                    bareQueries + 1));
-    return Compiler.find().compile(request);
+    return Compiler.find().compile(gate.call(() -> request(text, null, nextBareQuery())));
+  }
+
+  /** Takes the deployment whose declarations are to be left out. */
+  Compiler.Request request(String text, @Nullable LocalDeployment apart, int firstBareQuery) {
+    return new Compiler.Request(
+        text,
+        Compiler.NO_FILE,
+        Path.of(""),
+        catalog.channels().stream().map(c -> c.definition.withoutEndpoint()).toList(),
+        catalog.declarations(apart),
+        firstBareQuery);
+  }
+
+  void reserveBareQueries(int upTo) {
+    bareQueries = Math.max(bareQueries, upTo);
+  }
+
+  int nextBareQuery() {
+    return bareQueries + 1;
+  }
+
+  CompiledProgram share(Program program) {
+    return ((CompiledProgram) program).sharing(classes);
   }
 
   @Override
@@ -190,19 +241,28 @@ public final class LocalEngine implements Engine {
     return gate.call(
         () -> {
           gate.requireOpen();
-          LocalDeployment deployment =
-              new LocalDeployment(
-                  ((CompiledProgram) program).sharing(classes), bindings, catalog, services);
+          LocalDeployment deployment = new LocalDeployment(share(program), bindings, this);
           bareQueries += deployment.bareQueries();
-          if (metronome != null && deployment.needsTicks()) {
-            metronome.start();
-          }
+          deployed(deployment);
           return deployment;
         });
   }
 
+  /** Starts the timers that a new program needs. */
+  void deployed(LocalDeployment deployment) {
+    if (metronome != null && deployment.needsTicks()) {
+      metronome.start();
+    }
+    checkpoints.begin();
+  }
+
   @Override
   public void tick() {
+    moveTime();
+    checkpoints.takeIfDue();
+  }
+
+  private void moveTime() {
     gate.runInTurn(() -> catalog.tick(services.clock()));
   }
 
@@ -232,59 +292,60 @@ public final class LocalEngine implements Engine {
   }
 
   private void endInput(End end) {
-    gate.runInTurn(
-        () -> {
-          catalog.end(catalog.channels(), catalog.deployments(), end);
-          catalog.deployments().forEach(LocalDeployment::commit);
-        });
-  }
-
-  /** Writes the state of every stream and query, as it is between two calls. */
-  public void save(OutputStream out) throws IOException {
-    gate.enter();
     try {
-      new Snapshot(catalog, services).save(new DataOutputStream(out));
+      gate.runInTurn(() -> catalog.end(catalog.channels(), catalog.deployments(), end));
     } finally {
-      gate.exit();
+      checkpoints.commit(gate.call(checkpoints.snapshot::outputs));
     }
   }
 
   @Override
-  public void checkpoint() {
-    throw new UnsupportedOperationException();
+  public void checkpoint() throws IOException {
+    checkpoints.takeNow(null);
   }
 
   @Override
   public void checkpoint(OutputStream out) throws IOException {
-    save(out);
-  }
-
-  @Override
-  public List<StateChange> preview(Program program, Bindings bindings) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void attach(String name, Attachment attachment) {}
-
-  @Override
-  public Optional<byte[]> attachment(String name) {
-    return Optional.empty();
-  }
-
-  @Override
-  public void atomically(Runnable work) {
-    work.run();
+    checkpoints.takeNow(requireNonNull(out));
   }
 
   @Override
   public void restore(InputStream in) throws IOException {
     gate.enter();
     try {
-      new Snapshot(catalog, services).restore(new DataInputStream(in));
+      if (checkpoints.hasFolder() || !catalog.channels().isEmpty()) {
+        throw new IllegalStateException(
+            "only an engine that has no state folder and no streams yet can be restored");
+      }
+      checkpoints.snapshot.restore(CheckpointFormat.read(in), 0);
     } finally {
       gate.exit();
     }
+  }
+
+  @Override
+  public List<StateChange> preview(Program program, Bindings bindings) {
+    return gate.call(
+        () -> {
+          Edition edition =
+              new Edition(share(program), bindings, catalog, List.of(), services, checkpoints);
+          return new Inheritance(edition, bindings, checkpoints.saved()).changes();
+        });
+  }
+
+  @Override
+  public void attach(String name, Attachment attachment) {
+    gate.run(() -> checkpoints.snapshot.attachments.put(name, attachment));
+  }
+
+  @Override
+  public Optional<byte[]> attachment(String name) {
+    return gate.call(() -> checkpoints.snapshot.restored(name));
+  }
+
+  @Override
+  public void atomically(Runnable work) {
+    checkpoints.atomically(work);
   }
 
   @Override
@@ -292,11 +353,12 @@ public final class LocalEngine implements Engine {
     if (metronome != null) {
       metronome.stop();
     }
-    gate.run(
+    checkpoints.beforeClosing(
         () -> {
           gate.close();
-          catalog.deployments().forEach(LocalDeployment::close);
+          catalog.deployments().forEach(LocalDeployment::undeploy);
           catalog.channels().forEach(Channel::abandon);
+          checkpoints.close();
         });
   }
 }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /** What users hold of a running query. */
 final class LocalQuery implements Query {
-  private final RunningQuery running;
+  private volatile RunningQuery running;
   private final Gate gate;
   private final Runnable onClose;
 
@@ -30,17 +30,17 @@ final class LocalQuery implements Query {
 
   @Override
   public String name() {
-    return running.definition.name();
+    return running().definition.name();
   }
 
   @Override
   public List<Column> columns() {
-    return running.definition.columns();
+    return running().definition.columns();
   }
 
   @Override
   public boolean isChangelog() {
-    return running.definition.isChangelog();
+    return running().definition.isChangelog();
   }
 
   @Override
@@ -51,12 +51,12 @@ final class LocalQuery implements Query {
 
   @Override
   public <T> Flow.Publisher<T> publisher(Class<T> type) {
-    return Outflow.publisher(() -> running, streamConverter(type, "changePublisher"), gate);
+    return Outflow.publisher(this::running, streamConverter(type, "changePublisher"), gate);
   }
 
   @Override
   public <T> Flow.Publisher<Change<T>> changePublisher(Class<T> type) {
-    return Outflow.publisher(() -> running, changeConverter(type), gate);
+    return Outflow.publisher(this::running, changeConverter(type), gate);
   }
 
   @Override
@@ -79,23 +79,22 @@ final class LocalQuery implements Query {
     if (!isChangelog()) {
       return add(row -> intervals.accept(row, Ticks.plus(row.timeNanos(), 1)));
     }
-    Runnable remove =
-        gate.call(
-            () -> {
-              requireRunning();
-              return running.results.addForIntervals(intervals);
-            });
-    return () -> gate.run(remove);
+    gate.run(
+        () -> {
+          requireRunning();
+          running().results.addForIntervals(intervals);
+        });
+    return () -> gate.run(() -> running().results.removeForIntervals(intervals));
   }
 
   @Override
   public Optional<Wait> waitsFor() {
-    return gate.call(running::waitsFor);
+    return gate.call(() -> running().waitsFor());
   }
 
   @Override
   public QueryStatus status() {
-    return gate.call(running::status);
+    return gate.call(() -> running().status());
   }
 
   @Override
@@ -105,7 +104,7 @@ final class LocalQuery implements Query {
 
   @Override
   public <T> List<T> snapshot(Class<T> type) {
-    return gate.call(running.results::present).stream().map(converter(type)).toList();
+    return gate.call(() -> running().results.present()).stream().map(converter(type)).toList();
   }
 
   private <T> Function<ResultRow, T> streamConverter(Class<T> type, String callForChanges) {
@@ -127,7 +126,7 @@ final class LocalQuery implements Query {
     if (type == Row.class) {
       return row -> type.cast(row.copy());
     }
-    RecordWriter<T> writer = new RecordWriter<>(type, running.results.layout);
+    RecordWriter<T> writer = new RecordWriter<>(type, running().results.layout);
     return row -> row.write(writer);
   }
 
@@ -135,14 +134,21 @@ final class LocalQuery implements Query {
     gate.run(
         () -> {
           requireRunning();
-          running.results.add(listener);
+          running().results.add(listener);
         });
-    return () -> gate.run(() -> running.results.remove(listener));
+    return () -> gate.run(() -> running().results.remove(listener));
+  }
+
+  /** An edit may have put another in its place. */
+  private RunningQuery running() {
+    RunningQuery latest = running.latest();
+    running = latest;
+    return latest;
   }
 
   private void requireRunning() {
-    if (!running.isRunning()) {
-      throw new IllegalStateException("query " + name() + " has stopped", running.fault());
+    if (!running().isRunning()) {
+      throw new IllegalStateException("query " + name() + " has stopped", running().fault());
     }
   }
 

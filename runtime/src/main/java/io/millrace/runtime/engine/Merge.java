@@ -2,13 +2,14 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -143,20 +144,24 @@ final class Merge {
         .name();
   }
 
-  void save(DataOutput out) throws IOException {
-    for (Lane lane : lanes) {
-      out.writeLong(lane.watermark);
-      lane.waiting.save(out);
-      lane.signs.save(out);
+  void save(StateOutput out, Port port) throws IOException {
+    Lane lane = lanes[port.index];
+    out.writeLong(lane.watermark);
+    out.writeInt(lane.waiting.size());
+    for (int i = 0; i < lane.waiting.size(); i++) {
+      out.writeByte((int) lane.signs.time(i));
+      out.writeLong(lane.waiting.time(i));
+      out.writeRow(Role.ROW, lane.waiting.rows, lane.waiting.slot(i));
     }
   }
 
-  void restore(DataInput in) throws IOException {
-    for (Lane lane : lanes) {
-      lane.watermark = in.readLong();
-      lane.waiting.restore(in);
-      lane.signs.restore(in);
-      waiting += lane.waiting.size();
+  void restore(StateInput in, Port port) throws IOException {
+    Lane lane = lanes[port.index];
+    lane.watermark = in.readLong();
+    for (int left = in.readInt(); left > 0; left--) {
+      lane.signs.add(in.readByte());
+      in.readRow(Role.ROW, lane.waiting.rows, lane.waiting.add(in.readLong()));
+      waiting++;
     }
   }
 }

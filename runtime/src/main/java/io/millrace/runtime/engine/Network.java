@@ -11,11 +11,15 @@ import io.millrace.runtime.program.Manifest;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,15 +44,26 @@ final class Network {
   private final Services services;
   private final Map<String, Channel> channels = new HashMap<>();
   private final Map<String, StreamDefinition> declared = new HashMap<>();
+  private final Set<Channel> existing = new HashSet<>();
 
-  /** Changes nothing on the engine. */
-  Network(CompiledProgram program, Bindings bindings, Catalog catalog, Services services) {
+  /** The parameters of the hidden queries, on which the state of their readers depends. */
+  private final Map<String, Object> values = new HashMap<>();
+
+  /** Changes nothing on the engine. Goes on with those earlier streams that it declares alike. */
+  Network(
+      CompiledProgram program,
+      Bindings bindings,
+      Catalog catalog,
+      Collection<Channel> earlier,
+      Services services) {
     this.program = program;
     this.bindings = bindings;
     this.services = services;
     Manifest manifest = program.manifest();
     manifest.streams().forEach(stream -> declared.put(stream.name(), stream));
-    manifest.inputs().forEach(stream -> inputs.put(stream.name(), inputOf(stream, catalog)));
+    manifest
+        .inputs()
+        .forEach(stream -> inputs.put(stream.name(), inputOf(stream, catalog, earlier)));
     channels.putAll(inputs);
 
     List<QueryDefinition> started =
@@ -63,6 +78,7 @@ final class Network {
     for (Derivation derivation : manifest.derivations()) {
       if (derivation.kind() != Derivation.Kind.TIME && read.contains(derivation.stream())) {
         RunningQuery query = newQuery(derivation.query());
+        values.putAll(query.values);
         feeders.add(
             new Feeder(
                 derivation, query, privateChannel(derivation.stream()), services.reporter()));
@@ -71,11 +87,23 @@ final class Network {
     started.forEach(query -> queries.add(newQuery(query)));
   }
 
-  private Channel inputOf(StreamDefinition stream, Catalog catalog) {
-    Channel existing = catalog.find(stream.name());
-    if (existing != null) {
-      existing.cellsFor(stream);
-      return existing;
+  /** Whether the stream comes into being with this network. */
+  boolean isNew(Channel channel) {
+    return !existing.contains(channel);
+  }
+
+  private Channel inputOf(StreamDefinition stream, Catalog catalog, Collection<Channel> earlier) {
+    Channel found = catalog.find(stream.name());
+    for (Channel channel : earlier) {
+      found =
+          found == null && channel.definition.withoutEndpoint().equals(stream.withoutEndpoint())
+              ? channel
+              : found;
+    }
+    if (found != null) {
+      found.cellsFor(stream);
+      existing.add(found);
+      return found;
     } else if (stream.timeExpression() == null) {
       return new Channel(stream, null, services);
     }
@@ -100,10 +128,16 @@ final class Network {
   }
 
   private RunningQuery newQuery(QueryDefinition query) {
+    List<Object> parameters = Parameters.bind(query, bindings.parameters());
+    Map<String, Object> known = new HashMap<>(values);
+    for (int i = 0; i < parameters.size(); i++) {
+      known.put(query.parameters().get(i).name().toLowerCase(Locale.ROOT), parameters.get(i));
+    }
     return new RunningQuery(
         query,
         program,
-        Parameters.bind(query, bindings.parameters()),
+        parameters,
+        known,
         query.inputs().stream().map(channels::get).toList(),
         query.inputs().stream().map(declared::get).toList(),
         services);
@@ -120,10 +154,10 @@ final class Network {
   }
 
   /** Readers come first, so that they miss no row that a hidden query starts with. */
-  void start() {
-    queries.forEach(RunningQuery::start);
+  void start(Predicate<RunningQuery> isRestored) {
+    queries.forEach(query -> query.start(isRestored.test(query)));
     for (int i = feeders.size() - 1; i >= 0; i--) {
-      feeders.get(i).query.start();
+      feeders.get(i).query.start(isRestored.test(feeders.get(i).query));
     }
     if (rejectedRows != null) {
       services.reporter().rejectedRows.add(rejectedRows);

@@ -37,4 +37,8 @@ final class Parts {
     int part = partOf(position);
     return part == 0 || part > names.size() ? otherwise : names.get(part - 1);
   }
+
+  List<String> names() {
+    return names;
+  }
 }

@@ -3,13 +3,13 @@ package io.millrace.runtime.engine;
 import static io.millrace.runtime.value.Ticks.DAWN;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.References;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -164,7 +164,7 @@ final class Producers {
     findSlowest();
   }
 
-  void save(DataOutput out) throws IOException {
+  void save(StateOutput out) throws IOException {
     out.writeInt(byKey.size());
     for (Producer producer : byKey.values()) {
       References.write(out, producer.key);
@@ -173,9 +173,15 @@ final class Producers {
   }
 
   /** The time that an engine was down is no producer's silence. */
-  void restore(DataInput in, long now) throws IOException {
+  void restore(StateInput in, @Nullable Ledger ledger, long now) throws IOException {
+    parts = ledger;
     for (int left = in.readInt(); left > 0; left--) {
-      reach(heard(References.read(in), now), in.readLong());
+      Producer producer = heard(References.read(in), now);
+      producer.greatest = in.readLong();
+      if (producer.greatest != DAWN || ledger != null) {
+        file(producer);
+      }
     }
+    findSlowest();
   }
 }

@@ -4,6 +4,9 @@ import static io.millrace.runtime.state.Slots.NONE;
 
 import io.millrace.api.Column;
 import io.millrace.api.Type;
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
@@ -16,8 +19,6 @@ import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.ValueException;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,7 @@ final class RelationStore {
   private final boolean hasPrimaryKey;
   private final Reshape toRow;
   private final Reshape intakeToKey;
+  private final Reshape rowToKey;
   private final KeyTable keys;
   private final Slots slots;
   private final Rows rows;
@@ -61,6 +63,10 @@ final class RelationStore {
     Layout key = Layout.of(identity.stream().map(Cell::column).toList());
     intakeToKey = new Reshape(identity, key.cells());
     Layout layout = definition.layout();
+    rowToKey =
+        new Reshape(
+            IntStream.range(0, width).filter(this::identifies).mapToObj(layout::cell).toList(),
+            key.cells());
     toRow =
         new Reshape(intake.cells().stream().filter(c -> !c.equals(op)).toList(), layout.cells());
     keys = new KeyTable(key.shape(), memory);
@@ -145,19 +151,20 @@ final class RelationStore {
     }
   }
 
-  void save(DataOutput out) throws IOException {
+  void save(StateOutput out) throws IOException {
     out.writeInt(all.size());
     for (int row = all.first(); row != NONE; row = all.next(row)) {
-      keys.writeKey(out, keyOf.get(row));
-      rows.write(out, row);
+
+      out.writeRow(Role.ROW, rows, row);
     }
   }
 
-  void restore(DataInput in) throws IOException {
+  void restore(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       int row = slots.allocate();
-      link(keys.readKey(in), row);
-      rows.read(in, row);
+      in.readRow(Role.ROW, rows, row);
+      rowToKey.copyAsKey(rows, row, keys.probe, 0);
+      link(keys.internProbe(), row);
     }
   }
 }

@@ -2,6 +2,8 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Memory;
@@ -9,8 +11,6 @@ import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.state.SlotHeap;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -159,7 +159,7 @@ final class Reorder {
   }
 
   /** Takes every row out in order, and puts it back. */
-  void save(DataOutput out) throws IOException {
+  void save(StateOutput out) throws IOException {
     RowQueue all = new RowQueue(shape, new Memory(Long.MAX_VALUE));
     long before = reached;
     release(Ticks.NEVER, all::add);
@@ -168,10 +168,13 @@ final class Reorder {
     all.save(out);
   }
 
-  void restore(DataInput in, long watermark) throws IOException {
+  boolean isEmpty() {
+    return open == null && filled.isEmpty() && heap.isEmpty();
+  }
+
+  void restore(StateInput in) throws IOException {
     RowQueue all = new RowQueue(shape, new Memory(Long.MAX_VALUE));
     all.restore(in);
-    reached = watermark >> shift;
     addAll(all);
   }
 

@@ -1,6 +1,8 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.api.ListenerException;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.row.Layout;
@@ -9,8 +11,6 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.RowBag;
 import io.millrace.runtime.value.Order;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,13 +104,12 @@ final class Results implements Stage.Outlet {
     setListeners(Stream.of(listeners).filter(other -> other != listener));
   }
 
-  /** For a relation. Returns what ends the subscription. */
-  Runnable addForIntervals(Lifespans.Listener listener) {
+  /** For a relation. */
+  void addForIntervals(Lifespans.Listener listener) {
     if (lifespans == null) {
       startLifespans();
     }
     intervalListeners.add(listener);
-    return () -> intervalListeners.remove(listener);
   }
 
   private void startLifespans() {
@@ -188,7 +187,44 @@ final class Results implements Stage.Outlet {
     return written;
   }
 
-  void save(DataOutput out) throws IOException {
+  boolean keepsRows() {
+    return contents != null;
+  }
+
+  /** Hands its listeners to the results of an edited query, which have the same columns. */
+  void passTo(Results next) {
+    next.setListeners(Stream.of(listeners));
+    next.intervalListeners.addAll(intervalListeners);
+    setListeners(Stream.empty());
+  }
+
+  void removeForIntervals(Lifespans.Listener listener) {
+    intervalListeners.remove(listener);
+  }
+
+  /** The changes that would empty the relation; null if it keeps no rows. */
+  @Nullable RowBag retractions() {
+    RowBag present = contents;
+    if (present == null) {
+      return null;
+    }
+    RowBag changes = new RowBag(layout.shape(), new Memory(Long.MAX_VALUE));
+    Stage.Outlet gatherer = gatherer(changes);
+    present.forEach(slot -> gatherer.accept(0, -1, present.rows.keys, slot));
+    return changes;
+  }
+
+  /** Adds rows to those changes, if there are any, in place of handing them on. */
+  Stage.Outlet gatherer(@Nullable RowBag changes) {
+    return (time, sign, rows, slot) -> {
+      if (changes != null) {
+        asKey.copyAsKey(rows, slot, changes.rows.probe, 0);
+        changes.add(changes.rows.internProbe(), sign);
+      }
+    };
+  }
+
+  void save(StateOutput out) throws IOException {
     out.writeLong(written);
     out.writeLong(view.timeNanos());
     if (contents != null) {
@@ -200,16 +236,14 @@ final class Results implements Stage.Outlet {
     }
   }
 
-  void restore(DataInput in) throws IOException {
+  void restore(StateInput in, boolean withRows) throws IOException {
     written = in.readLong();
     view.show(in.readLong(), 1, layout.newRow(), 0);
-    if (contents != null) {
+    if (contents != null && withRows) {
       contents.restore(in);
       if (in.readBoolean()) {
         lifespans = newLifespans();
         lifespans.restore(in);
-      } else if (lifespans != null) {
-        startLifespans();
       }
     }
   }

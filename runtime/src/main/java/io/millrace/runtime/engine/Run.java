@@ -1,16 +1,14 @@
 package io.millrace.runtime.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.api.Progress;
 import io.millrace.api.QueryFailedException;
 import io.millrace.runtime.value.Ticks;
-import io.millrace.spi.Source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,110 +18,164 @@ import java.util.function.Consumer;
 
 /**
  * Reads a deployment's sources to their end: tables first, then always the input whose watermark is
- * lowest, so that few rows wait for another input.
+ * lowest, so that few rows wait for another input. Between two turns the deployment may be edited.
  */
 final class Run {
   private static final long WAIT_MILLIS = 10;
 
-  private final Endpoints endpoints;
-  private final List<RunningQuery> queries;
+  private final LocalDeployment deployment;
   private final Catalog catalog;
   private final Services services;
+  private final Checkpoints checkpoints;
   private final Gate gate;
-  private final long sortBudget;
-  private final List<Feed> feeds = new ArrayList<>();
-  private final Map<Channel, Long> refreshAt = new HashMap<>();
-  private final Lookout lookout;
   private final Consumer<Progress> progress;
+  private final Map<Inlet, Long> refreshAt = new HashMap<>();
+
+  /** Those of the streams, and those of them that have more to give. */
+  private final List<Feed> feeds = new ArrayList<>();
+
+  private final List<Feed> open = new ArrayList<>();
+
+  private Edition edition;
+  private Lookout lookout;
+  private boolean moved = true;
 
   Run(
-      Endpoints endpoints,
-      List<RunningQuery> queries,
+      LocalDeployment deployment,
       Catalog catalog,
       Services services,
+      Checkpoints checkpoints,
       Consumer<Progress> progress) {
+    this.deployment = deployment;
     this.progress = progress;
-    this.endpoints = endpoints;
-    this.queries = queries;
     this.catalog = catalog;
     this.services = services;
+    this.checkpoints = checkpoints;
     gate = services.gate();
-    lookout = new Lookout(queries, services);
-    sortBudget = services.stateLimit() / 3 / Math.max(1, endpoints.sources.size());
+    edition = deployment.edition();
+    lookout = new Lookout(edition.network.queries, services);
   }
 
-  /** Takes what ends the streams, once they are read. */
-  void toEnd(Consumer<List<Channel>> end) {
-    List<Channel> channels = List.copyOf(endpoints.sources.keySet());
-    gate.run(() -> endpoints.outputs().forEach(output -> output.flushEachCall(false)));
+  void toEnd(End end) {
     try (Closeable unused = this::closeFeeds) {
-      for (Channel channel : channels) {
-        if (channel.definition.isTimeless()) {
-          load(channel, requireNonNull(endpoints.sources.get(channel)));
-        } else {
-          feeds.add(open(channel, requireNonNull(endpoints.sources.get(channel))));
-        }
+      gate.run(this::takeUpEdition);
+      while (turn()) {
+        checkpoints.takeIfDue();
       }
-      readStreams();
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     } catch (InterruptedException e) {
-      gate.run(() -> endpoints.outputs().forEach(Output::flush));
+      gate.run(() -> outputs().forEach(Output::flush));
+      checkpoints.takeOnStop();
       Thread.currentThread().interrupt();
       throw new UncheckedIOException(new InterruptedIOException("the run was interrupted"));
+    } finally {
+      gate.run(() -> outputs().forEach(output -> output.flushEachCall(true)));
     }
-    survive(() -> end.accept(channels));
+    if (!deployment.isClosed()) {
+      finish(end);
+    }
+  }
+
+  private void finish(End end) {
+    List<Channel> inputs = edition.endpoints.inlets.stream().map(inlet -> inlet.channel).toList();
+    survive(
+        () -> catalog.end(inputs, edition.isFedByJava() ? List.of() : List.of(deployment), end));
+    checkpoints.commit(outputs());
     gate.run(
-        () -> {
-          endpoints.outputs().forEach(Output::commitIfComplete);
-          endpoints.outputs().forEach(output -> output.flushEachCall(true));
-          queries.stream().map(RunningQuery::fault).filter(Objects::nonNull).forEach(gate::raise);
-        });
+        () ->
+            edition.network.queries.stream()
+                .map(RunningQuery::fault)
+                .filter(Objects::nonNull)
+                .forEach(gate::raise));
   }
 
-  private Feed open(Channel channel, Source source) {
-    return gate.call(() -> new Feed(channel, source, services, sortBudget));
+  private Collection<Output> outputs() {
+    return edition.endpoints.outputs.keySet();
   }
 
-  private void load(Channel table, Source source) throws IOException, InterruptedException {
-    try (Feed feed = open(table, source)) {
-      survive(table::beginLoad);
-      while (!feed.isDone()) {
-        step(feed, WAIT_MILLIS);
-        report(List.of(feed));
+  /** Inside the gate. */
+  private void takeUpEdition() {
+    edition = deployment.edition();
+    lookout = new Lookout(edition.network.queries, services);
+    outputs().forEach(output -> output.flushEachCall(false));
+    refreshAt.keySet().retainAll(edition.endpoints.inlets);
+    feeds.clear();
+    for (Inlet inlet : edition.endpoints.inlets) {
+      if (!inlet.channel.definition.isTimeless() && !inlet.isDone()) {
+        feeds.add(feedOf(inlet));
       }
+    }
+    open.clear();
+    open.addAll(feeds);
+  }
+
+  private Feed feedOf(Inlet inlet) {
+    Feed feed = inlet.feed;
+    if (feed == null) {
+      long sortBudget = services.stateLimit() / 3 / edition.endpoints.inlets.size();
+      feed = new Feed(inlet, services, sortBudget, checkpoints.areTaken());
+      inlet.feed = feed;
+    }
+    return feed;
+  }
+
+  /** False once there is nothing left to read. */
+  private boolean turn() throws IOException, InterruptedException {
+    if (edition != deployment.edition()) {
+      gate.run(this::takeUpEdition);
+    }
+    for (Inlet inlet : edition.endpoints.inlets) {
+      if (inlet.channel.definition.isTimeless() && !inlet.isDone()) {
+        load(inlet);
+        return true;
+      }
+    }
+    if (open.isEmpty() || deployment.isClosed()) {
+      return gate.call(() -> edition != deployment.edition());
+    }
+    readStreams();
+    refreshTables();
+    report(feeds);
+    return true;
+  }
+
+  /** Takes one step of a table. */
+  private void load(Inlet inlet) throws IOException, InterruptedException {
+    Channel table = inlet.channel;
+    if (inlet.feed == null) {
+      survive(() -> table.beginLoad(inlet.bookmark.hasBegun()));
+    }
+    Feed feed = gate.call(() -> feedOf(inlet));
+    step(feed, WAIT_MILLIS);
+    if (feed.isDone()) {
       survive(table::finishLoad);
+      if (table.definition.refresh() > 0) {
+        refreshAt.put(inlet, Ticks.plus(services.clock().read(), table.definition.refresh()));
+      }
     }
-    if (table.definition.refresh() > 0) {
-      refreshAt.put(table, Ticks.plus(services.clock().read(), table.definition.refresh()));
-    }
+    report(List.of(feed));
   }
 
   private void readStreams() throws IOException, InterruptedException {
-    List<Feed> open = new ArrayList<>(feeds);
-    boolean moved = true;
-    while (!open.isEmpty()) {
-      Feed lowest =
-          open.stream()
-              .filter(feed -> feed.channel.hasEventTime())
-              .min(Comparator.comparingLong(feed -> feed.channel.watermark()))
-              .orElse(open.get(0));
-      boolean isQuiet = lowest.isCaughtUp();
-      moved = step(lowest, !moved ? WAIT_MILLIS : isQuiet && open.size() > 1 ? 0 : 1);
-      for (Feed feed : open) {
-        moved |= feed != lowest && mayOvertake(feed, isQuiet) && step(feed, 0);
+    Feed lowest =
+        open.stream()
+            .filter(feed -> feed.channel.hasEventTime())
+            .min(Comparator.comparingLong(feed -> feed.channel.watermark()))
+            .orElse(open.get(0));
+    boolean isQuiet = lowest.isCaughtUp();
+    moved = step(lowest, !moved ? WAIT_MILLIS : isQuiet && open.size() > 1 ? 0 : 1);
+    for (Feed feed : open) {
+      moved |= feed != lowest && mayOvertake(feed, isQuiet) && step(feed, 0);
+    }
+    for (Feed feed : List.copyOf(open)) {
+      if (feed.isDone()) {
+        open.remove(feed);
+        survive(feed.channel::end);
       }
-      for (Feed feed : List.copyOf(open)) {
-        if (feed.isDone()) {
-          open.remove(feed);
-          survive(feed.channel::end);
-        }
-      }
-      if (!moved || isQuiet) {
-        pause(open, !moved);
-      }
-      refreshTables();
-      report(feeds);
+    }
+    if (!moved || isQuiet) {
+      pause(!moved);
     }
   }
 
@@ -163,35 +215,45 @@ final class Run {
     }
   }
 
+  /** No checkpoint can follow a failure, so a run that relies on them goes no further. */
   private void rethrowUnlessOthersGoOn(QueryFailedException failure) {
-    if (queries.stream().noneMatch(RunningQuery::isRunning)) {
+    if (checkpoints.endRunOnFault()
+        || edition.network.queries.stream().noneMatch(RunningQuery::isRunning)) {
       throw failure;
     }
     services.reporter().warn(String.valueOf(failure.getMessage()));
   }
 
-  private void pause(List<Feed> open, boolean flushes) {
+  private void pause(boolean flushes) {
     survive(
         () -> {
           catalog.tick(services.clock());
           if (flushes) {
-            endpoints.outputs().forEach(Output::flush);
+            outputs().forEach(Output::flush);
           }
           lookout.look(open);
         });
   }
 
-  private void refreshTables() throws IOException, InterruptedException {
-    for (Map.Entry<Channel, Long> due : refreshAt.entrySet()) {
+  private void refreshTables() throws IOException {
+    for (Map.Entry<Inlet, Long> due : refreshAt.entrySet()) {
       if (due.getValue() <= services.clock().read()) {
-        load(due.getKey(), endpoints.reopen(due.getKey()));
+        due.setValue(Ticks.NEVER);
+        due.getKey().reopen();
       }
     }
   }
 
   private void closeFeeds() throws IOException {
-    for (Feed feed : feeds) {
-      feed.close();
+    gate.enter();
+    try {
+      for (Inlet inlet : deployment.edition().endpoints.inlets) {
+        if (inlet.feed != null) {
+          inlet.feed.close();
+        }
+      }
+    } finally {
+      gate.exit();
     }
   }
 }

@@ -3,12 +3,16 @@ package io.millrace.runtime.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Account;
+import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
 import io.millrace.api.MillraceException;
+import io.millrace.api.Persistent;
 import io.millrace.api.QueryFailedException;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.Rejection;
 import io.millrace.api.Wait;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
@@ -18,11 +22,10 @@ import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,9 @@ final class RunningQuery implements Merge.Target {
   final QueryDefinition definition;
   final Results results;
   final List<Port> ports = new ArrayList<>();
+
+  /** The parameters of its deployment, by their names in lower case. */
+  final Map<String, Object> values;
 
   private final List<Object> parameters;
   private final Services services;
@@ -45,6 +51,7 @@ final class RunningQuery implements Merge.Target {
   private @Nullable Feeder feeder;
   private @Nullable QueryFailedException fault;
   private @Nullable LatencySample latency;
+  private volatile @Nullable RunningQuery successor;
   private boolean finished;
   private long failed;
 
@@ -53,11 +60,13 @@ final class RunningQuery implements Merge.Target {
       QueryDefinition definition,
       CompiledProgram program,
       List<Object> parameters,
+      Map<String, Object> values,
       List<Channel> channels,
       List<StreamDefinition> expected,
       Services services) {
     this.definition = definition;
     this.parameters = parameters;
+    this.values = values;
     this.services = services;
     Memory memory = services.newMemory();
     results = new Results(definition, services, memory);
@@ -74,9 +83,9 @@ final class RunningQuery implements Merge.Target {
   }
 
   /** Tables come first, so that they are there before any row that is joined with them. */
-  void start() {
+  void start(boolean isRestored) {
     for (int i = ports.size() - 1; i >= 0; i--) {
-      ports.get(i).channel.attach(ports.get(i));
+      ports.get(i).channel.attach(ports.get(i), isRestored);
     }
   }
 
@@ -329,21 +338,68 @@ final class RunningQuery implements Merge.Target {
     return new Account.QueryCounts(definition.name(), results.written(), failed, left);
   }
 
-  void save(DataOutput out) throws IOException {
-    out.writeLong(failed);
-    requireNonNull(stage).save(out, definition.fingerprints());
-    results.save(out);
-    if (merge != null) {
-      merge.save(out);
+  @Nullable Merge merge() {
+    return merge;
+  }
+
+  /** Whether every input had ended before it was deployed, so that it has nothing more to give. */
+  boolean isPastItsInput() {
+    return ports.stream()
+            .allMatch(port -> port.channel.hasEnded() || port.channel.definition.isTimeless())
+        && ports.stream()
+            .anyMatch(
+                port ->
+                    port.channel.hasEnded() && (finished || !port.channel.definition.isTimeless()));
+  }
+
+  /** Hands its subscriptions to the edited query that takes its place. */
+  void passTo(RunningQuery next) {
+    if (latency != null) {
+      results.remove(latency);
+    }
+    results.passTo(next.results);
+    successor = next;
+  }
+
+  /** Itself, unless it has been edited. */
+  RunningQuery latest() {
+    RunningQuery latest = this;
+    for (RunningQuery next = successor; next != null; next = next.successor) {
+      latest = next;
+    }
+    return latest;
+  }
+
+  /** Does work on its stage, and stops alone if that fails. */
+  void guard(Runnable work) {
+    try {
+      if (stage != null && !finished) {
+        work.run();
+      }
+    } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
+      fail(e);
     }
   }
 
-  void restore(DataInput in) throws IOException {
-    failed = in.readLong();
-    requireNonNull(stage).restore(in, definition.fingerprints());
-    results.restore(in);
-    if (merge != null) {
-      merge.restore(in);
+  void requireSavable() {
+    String aggregate = definition.state().unsavable();
+    if (aggregate != null) {
+      throw new DeploymentException(
+          "the state of query %s cannot be saved; let %s implement %s"
+              .formatted(definition.name(), aggregate, Persistent.class.getName()));
     }
+  }
+
+  /** Writes what belongs to no operator, the open instant first. */
+  void save(StateOutput out) throws IOException {
+    requireNonNull(stage).save(out);
+    out.writeLong(failed);
+    out.writeBoolean(finished);
+  }
+
+  void restore(StateInput in) throws IOException {
+    requireNonNull(stage).restore(in);
+    failed = in.readLong();
+    finished = in.readBoolean();
   }
 }

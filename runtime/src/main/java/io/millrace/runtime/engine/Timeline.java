@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.api.Rejection;
 import io.millrace.api.Type;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.engine.Producers.Producer;
 import io.millrace.runtime.program.Disorder;
 import io.millrace.runtime.program.StreamDefinition;
@@ -16,8 +18,6 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -314,28 +314,55 @@ final class Timeline implements Leaps.Target {
     moveTo(greatest);
   }
 
-  void save(DataOutput out) throws IOException {
-    out.writeLong(watermark);
-    out.writeLong(greatest);
-    reorder.save(out);
+  void restore(long savedWatermark, long savedGreatest) {
+    greatest = savedGreatest;
+    moveTo(savedWatermark);
+    silence.heard();
+  }
+
+  void saveProducers(StateOutput out) throws IOException {
+    out.writeBoolean(producers != null && disorder.producerColumn() < 0 && producers.areSeveral());
+    requireNonNullElse(producers, new Producers(null, memory)).save(out);
+  }
+
+  void restoreProducers(StateInput in) throws IOException {
+    boolean areParts = in.readBoolean();
+    producers = producers == null && areParts ? new Producers(null, memory) : producers;
     if (producers != null) {
-      producers.save(out);
+      producers.restore(in, areParts ? ledger : null, silence.heard());
     }
-    if (leaps != null) {
+    chooseWay();
+  }
+
+  boolean holdsRows() {
+    return !reorder.isEmpty() || (leaps != null && leaps.holdsRows());
+  }
+
+  void saveRows(StateOutput out) throws IOException {
+    reorder.save(out);
+    if (leaps == null) {
+      out.writeInt(0);
+    } else {
       leaps.save(out);
     }
   }
 
-  void restore(DataInput in) throws IOException {
-    watermark = in.readLong();
-    greatest = in.readLong();
-    reorder.restore(in, watermark);
-    long now = silence.heard();
-    if (producers != null) {
-      producers.restore(in, now);
+  /** Rows that a MAX JUMP held back are let in if the stream no longer has one. */
+  void restoreRows(StateInput in) throws IOException {
+    reorder.restore(in);
+    if (leaps == null) {
+      reorder.restore(in);
+    } else {
+      leaps.restore(in, row -> requireNonNull(producers).of(row, 0, silence.heard()));
     }
-    if (leaps != null) {
-      leaps.restore(in, row -> requireNonNull(producers).of(row, 0, now));
+  }
+
+  /**
+   * Rows go past those that are held once an edit has taken the lateness away, so they go first.
+   */
+  void releaseIfPrompt() {
+    if (lateness == 0 && (producers == null || !producers.areSeveral())) {
+      moveTo(greatest);
     }
   }
 }

@@ -17,8 +17,8 @@ import java.lang.annotation.Target;
  * <p>A packed accumulator has words or references in a row, all zero at first. Its methods are
  * static, and begin with {@code long[] words, int at} if it has words and then {@code Object[]
  * refs, int refAt} if it has references, which point to immutable values; {@code merge} takes those
- * twice. Any other accumulator is a {@link io.millrace.runtime.value.Persistent} object with
- * instance methods.
+ * twice. Any other accumulator is a {@link io.millrace.api.Persistent} object with instance
+ * methods.
  *
  * <p>Of the accumulators that offer an aggregate, the planner takes one that can do what the window
  * needs, and a packed one first.

@@ -1,13 +1,14 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -69,9 +70,9 @@ public abstract class Aggregation extends RowSource {
   /** Leaves an empty group's slot ready for another key. */
   protected void forget(int group) {}
 
-  protected abstract void saveGroup(DataOutput out, int group) throws IOException;
+  protected abstract void saveGroup(StateOutput out, int group) throws IOException;
 
-  protected abstract void restoreGroup(DataInput in, int group) throws IOException;
+  protected abstract void restoreGroup(StateInput in, int group) throws IOException;
 
   /** A row has entered something that the query reads, so a global aggregate now has its row. */
   public final void stir() {
@@ -165,14 +166,14 @@ public abstract class Aggregation extends RowSource {
   }
 
   @Override
-  protected void saveState(DataOutput out) throws IOException {
+  protected void saveState(StateOutput out) throws IOException {
     groups.save(
         out,
         group -> {
           boolean showed = (flags.get(group) & SHOWN) != 0;
           out.writeBoolean(showed);
           if (showed) {
-            shown.write(out, group);
+            out.writeRow(Role.RESULT, shown, group);
           }
           saveGroup(out, group);
         });
@@ -183,18 +184,59 @@ public abstract class Aggregation extends RowSource {
   }
 
   @Override
-  protected void restoreState(DataInput in) throws IOException {
+  protected void restoreState(StateInput in) throws IOException {
     groups.restore(
         in,
         group -> {
           if (in.readBoolean()) {
             flags.set(group, SHOWN);
-            shown.read(in, group);
+            in.readRow(Role.RESULT, shown, group);
           }
           restoreGroup(in, group);
         });
     for (int left = in.readInt(); left > 0; left--) {
       touch(groups.readKey(in));
     }
+  }
+
+  @Override
+  protected final void replay() {
+    IntList used = groups.usedSlots();
+    for (int i = 0; i < used.size(); i++) {
+      if ((flags.get(used.get(i)) & SHOWN) != 0) {
+        emit(shown, used.get(i), 1);
+      }
+    }
+  }
+
+  /** A group that has changed in the open instant shows nothing until that closes. */
+  @Override
+  protected final void reevaluate() {
+    IntList used = groups.usedSlots();
+    for (int i = 0; i < used.size(); i++) {
+      int group = used.get(i);
+      boolean stays = flags.get(group) == SHOWN && evaluateTotal(group);
+      flags.set(group, stays ? SHOWN : flags.get(group) & TOUCHED);
+      if (stays) {
+        shown.copy(group, fresh, 0);
+      }
+    }
+  }
+
+  @Override
+  protected void revise() {
+    IntList used = groups.usedSlots();
+    for (int i = 0; i < used.size(); i++) {
+      touch(used.get(i));
+      wake(stage.now);
+    }
+  }
+
+  @Override
+  protected final void settle() {
+    if (grouping == Grouping.GLOBAL) {
+      stir();
+    }
+    super.settle();
   }
 }

@@ -1,5 +1,7 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
@@ -7,8 +9,6 @@ import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -70,12 +70,12 @@ public abstract class Difference extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     keys.save(out, key -> out.writeLong(sizes.get(key)));
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     keys.restore(in, key -> sizes.set(key, in.readLong()));
   }
 }

@@ -1,12 +1,12 @@
 package io.millrace.runtime.operator;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** INCLUDE EMPTY: gives each key that has been seen, at the last tick of every window since. */
@@ -64,7 +64,7 @@ public abstract class EveryWindow extends ReportingWindow {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeLong(next);
     out.writeInt(count);
     for (int key = 0; key < count; key++) {
@@ -74,7 +74,7 @@ public abstract class EveryWindow extends ReportingWindow {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     next = in.readLong();
     count = in.readInt();
     for (int key = 0; key < count; key++) {

@@ -1,8 +1,7 @@
 package io.millrace.runtime.operator;
 
-import io.millrace.runtime.value.RecordCodec;
-import java.io.DataInput;
-import java.io.DataOutput;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -119,22 +118,36 @@ public final class Failures {
     }
   }
 
-  void save(DataOutput out) throws IOException {
+  void save(StateOutput out) throws IOException {
     out.writeInt(open.values().stream().mapToInt(ArrayDeque::size).sum());
     for (Map.Entry<Key, ArrayDeque<Failure>> entry : open.entrySet()) {
       for (Failure failure : entry.getValue()) {
         out.writeInt(entry.getKey().row());
-        RecordCodec.write(out, failure);
+        out.writeLong(failure.time());
+        out.writeText(failure.detail());
+        Place input = failure.input();
+        out.writeBoolean(input != null);
+        if (input != null) {
+          out.writeText(input.source());
+          out.writeLong(input.position());
+          out.writeText(input.raw());
+        }
       }
     }
   }
 
-  void restore(DataInput in) throws IOException {
+  /** Returns whether any wait for the instant to close. */
+  boolean restore(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       int row = in.readInt();
-      Failure failure = RecordCodec.read(in, Failure.class);
+      Failure failure =
+          new Failure(
+              in.readLong(),
+              in.readText(),
+              in.readBoolean() ? new Place(in.readText(), in.readLong(), in.readText()) : null);
       enter(new Key(failure.detail(), row), failure);
       any = true;
     }
+    return any;
   }
 }

@@ -27,4 +27,8 @@ public abstract class GridAggregation extends SliceAggregation {
   protected final String describeDeadline() {
     return ReportingWindow.ending(grid.end(grid.first(deadline())));
   }
+
+  /** What it has given is final. */
+  @Override
+  protected final void revise() {}
 }

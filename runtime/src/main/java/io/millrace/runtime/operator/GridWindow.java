@@ -1,11 +1,11 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
@@ -150,7 +150,7 @@ public abstract class GridWindow extends ReportingWindow {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeLong(shown);
     out.writeLong(done);
     out.writeInt(slices.size());
@@ -165,7 +165,7 @@ public abstract class GridWindow extends ReportingWindow {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     shown = in.readLong();
     done = in.readLong();
     for (int left = in.readInt(); left > 0; left--) {

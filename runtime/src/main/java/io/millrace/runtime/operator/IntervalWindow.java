@@ -1,13 +1,14 @@
 package io.millrace.runtime.operator;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Deadlines;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -67,17 +68,17 @@ public abstract class IntervalWindow extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
-    ends.save(out, slot -> rows.write(out, slot));
+  protected final void saveState(StateOutput out) throws IOException {
+    ends.save(out, slot -> out.writeRow(Role.ROW, rows, slot));
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     ends.restore(
         in,
         () -> {
           int slot = add();
-          rows.read(in, slot);
+          in.readRow(Role.ROW, rows, slot);
           return slot;
         });
   }

@@ -1,5 +1,8 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Chains;
@@ -7,8 +10,6 @@ import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.Slots;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -121,18 +122,18 @@ public final class JoinSide {
     }
   }
 
-  void save(DataOutput out, int key) throws IOException {
+  void save(StateOutput out, Role role, int key) throws IOException {
     out.writeInt(byKey.size(key));
     for (int slot = byKey.first(key); slot != Slots.NONE; slot = byKey.next(slot)) {
-      rows.write(out, slot);
+      out.writeRow(role, rows, slot);
       out.writeLong(copies(slot));
       out.writeLong(partners.get(slot));
     }
   }
 
-  void restore(DataInput in, int key) throws IOException {
+  void restore(StateInput in, Role role, int key) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      incoming.read(in, 0);
+      in.readRow(role, incoming, 0);
       int slot = insert(key, in.readLong());
       partners.set(slot, in.readLong());
     }

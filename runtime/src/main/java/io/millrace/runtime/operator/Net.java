@@ -1,12 +1,12 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -66,7 +66,7 @@ public abstract class Net extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeInt(arrivals.size());
     for (int i = 0; i < arrivals.size(); i++) {
       int arrival = arrivals.get(i);
@@ -76,7 +76,7 @@ public abstract class Net extends RowSource {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       int row = rows.readKey(in);
       boolean enters = in.readBoolean();

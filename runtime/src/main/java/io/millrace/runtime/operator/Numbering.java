@@ -1,12 +1,12 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Chains;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.state.Slots;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** Numbers rows as they enter. Of equal rows the oldest leaves first, with its number. O(1). */
@@ -48,7 +48,7 @@ public abstract class Numbering extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     rows.save(
         out,
         row -> {
@@ -60,7 +60,7 @@ public abstract class Numbering extends RowSource {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     rows.restore(
         in,
         row -> {

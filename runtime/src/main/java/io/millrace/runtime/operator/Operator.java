@@ -3,10 +3,10 @@ package io.millrace.runtime.operator;
 import static io.millrace.runtime.value.Ticks.NEVER;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +35,9 @@ public abstract class Operator {
     return NEVER;
   }
 
-  protected abstract void saveState(DataOutput out) throws IOException;
+  protected abstract void saveState(StateOutput out) throws IOException;
 
-  protected abstract void restoreState(DataInput in) throws IOException;
+  protected abstract void restoreState(StateInput in) throws IOException;
 
   /** Asks for {@link #close} at that instant, unless it is to come sooner. */
   protected final void wake(long time) {
@@ -98,13 +98,36 @@ public abstract class Operator {
     return 0;
   }
 
-  public final void save(DataOutput out) throws IOException {
+  /** Emits its present rows again, as they were when the last instant closed if it can tell. */
+  protected void replay() {
+    throw new IllegalStateException(getClass().getName() + " cannot give its rows again");
+  }
+
+  /** Emits the rows that {@link #replay} has left out. */
+  protected void replayOpenInstant() {}
+
+  /** Told that the query works out other columns than were saved for its results. */
+  protected void reevaluate() {}
+
+  /** Told that its HAVING is not the one that was saved. */
+  protected void revise() {}
+
+  /** Does what is due, for an operator that has just been given the present rows of its inputs. */
+  protected void settle() {
+    if (deadline <= stage.now) {
+      deadline = close(stage.now);
+      stage.wake(deadline);
+    }
+  }
+
+  public final void save(StateOutput out) throws IOException {
     out.writeLong(deadline);
     saveState(out);
   }
 
-  public final void restore(DataInput in) throws IOException {
+  public final void restore(StateInput in) throws IOException {
     deadline = in.readLong();
+    stage.wake(deadline);
     restoreState(in);
   }
 }

@@ -1,11 +1,12 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Slots;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** What every kind of join shares: the rows of two sides, by their keys. */
@@ -40,22 +41,22 @@ public abstract class Pairing extends Operator {
   }
 
   @Override
-  protected void saveState(DataOutput out) throws IOException {
+  protected void saveState(StateOutput out) throws IOException {
     keys.save(
         out,
         key -> {
-          left.save(out, key);
-          right.save(out, key);
+          left.save(out, Role.ROW, key);
+          right.save(out, Role.RIGHT, key);
         });
   }
 
   @Override
-  protected void restoreState(DataInput in) throws IOException {
+  protected void restoreState(StateInput in) throws IOException {
     keys.restore(
         in,
         key -> {
-          left.restore(in, key);
-          right.restore(in, key);
+          left.restore(in, Role.ROW, key);
+          right.restore(in, Role.RIGHT, key);
         });
   }
 }

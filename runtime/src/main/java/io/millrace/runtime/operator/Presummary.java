@@ -2,12 +2,13 @@ package io.millrace.runtime.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -114,23 +115,23 @@ public class Presummary extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeInt(open.size());
     for (Slice slice : open) {
       out.writeLong(slice.end);
       out.writeInt(slice.groups.slots().limit());
       for (int group = 0; group < slice.groups.slots().limit(); group++) {
         slice.groups.writeKey(out, group);
-        slice.partials.write(out, group);
+        out.writeRow(Role.TOTALS, slice.partials, group);
       }
     }
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       Slice slice = at(in.readLong());
-      slice.groups.restore(in, group -> slice.partials.read(in, group));
+      slice.groups.restore(in, group -> in.readRow(Role.TOTALS, slice.partials, group));
     }
   }
 }

@@ -1,11 +1,11 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -44,13 +44,13 @@ public abstract class Provisional extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeLong(instant);
     rows.save(out, row -> out.writeLong(balance.get(row)));
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     instant = in.readLong();
     rows.restore(in, row -> balance.set(row, in.readLong()));
   }

@@ -3,11 +3,11 @@ package io.millrace.runtime.operator;
 import static io.millrace.runtime.value.Ticks.NEVER;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -69,14 +69,14 @@ public abstract class RangeWatch extends TimedOperator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeLong(lastLeave);
     out.writeLong(covered);
     expiries.save(out);
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     lastLeave = in.readLong();
     covered = in.readLong();
     expiries.restore(in);

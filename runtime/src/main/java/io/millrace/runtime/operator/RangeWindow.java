@@ -1,10 +1,10 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** {@code [RANGE r SLIDE s]} and {@code [NOW]}, as a queue in arrival order: O(1) a row. */
@@ -58,14 +58,32 @@ public abstract class RangeWindow extends TimedOperator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeInt(entered);
     queue.save(out);
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     entered = in.readInt();
     queue.restore(in);
+  }
+
+  @Override
+  protected final void replay() {
+    replay(false);
+  }
+
+  @Override
+  protected final void replayOpenInstant() {
+    replay(true);
+  }
+
+  private void replay(boolean ofOpenInstant) {
+    for (int i = 0; i < entered; i++) {
+      if ((queue.time(i) == stage.now) == ofOpenInstant) {
+        emit(queue.rows, queue.slot(i), 1);
+      }
+    }
   }
 }

@@ -2,6 +2,9 @@ package io.millrace.runtime.operator;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
@@ -11,10 +14,10 @@ import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.state.RankTree;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntBinaryOperator;
 
 /**
@@ -55,9 +58,14 @@ public abstract class Ranking extends RowSource {
   private final Longs shownCopies = slots.longs();
   private final Longs shownRank = slots.longs();
   private final Longs shownPosition = slots.longs();
-  private final Ints isDirty = slots.ints();
+
+  /**
+   * Each dirty row's place in the list, from 1. An entry is stale if its slot has been freed since.
+   */
+  private final Ints dirtyAt = slots.ints();
+
   private final IntList dirty = new IntList();
-  private final Ints isTouched;
+  private final Ints touchedAt;
   private final IntList touched = new IntList();
   private final IntBinaryOperator byOrder;
   private final IntBinaryOperator byAll;
@@ -68,7 +76,7 @@ public abstract class Ranking extends RowSource {
     this.options = options;
     partitions = new KeyTable(key, memory);
     rows = slots.rows(shape);
-    isTouched = partitions.slots().ints();
+    touchedAt = partitions.slots().ints();
     tree = new RankTree(partitions.slots(), slots);
     copies = tree.first;
     leaders = tree.second;
@@ -148,23 +156,23 @@ public abstract class Ranking extends RowSource {
   }
 
   private void free(int slot) {
-    isDirty.set(slot, 0);
+    dirtyAt.set(slot, 0);
     shownPosition.set(slot, 0);
     rows.release(slot);
     slots.free(slot);
   }
 
   private void markDirty(int row) {
-    if (row != NONE && isDirty.get(row) == 0) {
-      isDirty.set(row, 1);
+    if (row != NONE && dirtyAt.get(row) == 0) {
       dirty.add(row);
+      dirtyAt.set(row, dirty.size());
     }
   }
 
   private void touch(int partition) {
-    if (isTouched.get(partition) == 0) {
-      isTouched.set(partition, 1);
+    if (touchedAt.get(partition) == 0) {
       touched.add(partition);
+      touchedAt.set(partition, touched.size());
     }
   }
 
@@ -175,8 +183,8 @@ public abstract class Ranking extends RowSource {
     }
     for (int i = 0; i < dirty.size(); i++) {
       int row = dirty.get(i);
-      if (isDirty.get(row) != 0) {
-        isDirty.set(row, 0);
+      if (dirtyAt.get(row) == i + 1) {
+        dirtyAt.set(row, 0);
         refresh(row);
         refreshRun(options.showsRank() ? tree.next(row) : NONE, true);
       }
@@ -206,13 +214,13 @@ public abstract class Ranking extends RowSource {
   /** Beyond a row that is as it was, so are all rows up to the next dirty one. */
   private void refreshRun(int from, boolean forward) {
     int row = from;
-    while (row != NONE && (refresh(row) || (isDirty.get(row) != 0 && !options.showsRank()))) {
+    while (row != NONE && (refresh(row) || (dirtyAt.get(row) != 0 && !options.showsRank()))) {
       row = forward ? tree.next(row) : tree.previous(row);
     }
   }
 
   private void tidy(int partition) {
-    isTouched.set(partition, 0);
+    touchedAt.set(partition, 0);
     for (int last = options.grows() ? tree.lastNode(partition) : NONE;
         last != NONE && shownCopies.get(last) == 0;
         last = tree.lastNode(partition)) {
@@ -274,40 +282,54 @@ public abstract class Ranking extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     partitions.save(
         out,
         partition -> {
-          out.writeBoolean(isTouched.get(partition) != 0);
+          out.writeInt(touchedAt.get(partition));
           for (int row = tree.firstNode(partition); row != NONE; row = tree.next(row)) {
             out.writeLong(copies.get(row));
-            rows.write(out, row);
+            out.writeRow(Role.ROW, rows, row);
             for (Longs shown : List.of(shownCopies, shownRank, shownPosition)) {
               out.writeLong(shown.get(row));
             }
-            out.writeBoolean(isDirty.get(row) != 0);
+            out.writeInt(dirtyAt.get(row));
           }
           out.writeLong(0);
         });
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
+    Map<Integer, Integer> wereTouched = new TreeMap<>();
+    Map<Integer, Integer> wereDirty = new TreeMap<>();
     partitions.restore(
         in,
         partition -> {
-          if (in.readBoolean()) {
-            touch(partition);
-          }
+          wereTouched.put(in.readInt(), partition);
           for (long count = in.readLong(); count > 0; count = in.readLong()) {
             int row = add();
-            rows.read(in, row);
+            in.readRow(Role.ROW, rows, row);
             count(partition, row, count);
             for (Longs shown : List.of(shownCopies, shownRank, shownPosition)) {
               shown.set(row, in.readLong());
             }
-            markDirty(in.readBoolean() ? row : NONE);
+            wereDirty.put(in.readInt(), row);
           }
         });
+    wereTouched.remove(0);
+    wereDirty.remove(0);
+    wereTouched.values().forEach(this::touch);
+    wereDirty.values().forEach(this::markDirty);
+  }
+
+  @Override
+  protected final void replay() {
+    IntList keys = partitions.usedSlots();
+    for (int i = 0; i < keys.size(); i++) {
+      for (int row = tree.firstNode(keys.get(i)); row != NONE; row = tree.next(row)) {
+        emitMissing(row, shownRank.get(row), shownCopies.get(row), 0, 0, 1);
+      }
+    }
   }
 }

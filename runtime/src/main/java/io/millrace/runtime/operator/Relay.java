@@ -1,10 +1,10 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 
 /** Passes a stream on at once, until the input ends: see {@link LastInstants}. */
 public abstract class Relay extends RowSource {
@@ -59,8 +59,8 @@ public abstract class Relay extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) {}
+  protected final void saveState(StateOutput out) {}
 
   @Override
-  protected final void restoreState(DataInput in) {}
+  protected final void restoreState(StateInput in) {}
 }

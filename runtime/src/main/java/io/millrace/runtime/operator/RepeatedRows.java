@@ -1,11 +1,12 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.Slots;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -42,13 +43,13 @@ final class RepeatedRows {
     slots.free(slot);
   }
 
-  void write(DataOutput out, int slot) throws IOException {
-    rows.write(out, slot);
+  void write(StateOutput out, int slot) throws IOException {
+    out.writeRow(Role.ROW, rows, slot);
     out.writeInt(failed.get(slot));
   }
 
-  void read(DataInput in, int slot) throws IOException {
-    rows.read(in, slot);
+  void read(StateInput in, int slot) throws IOException {
+    in.readRow(Role.ROW, rows, slot);
     failed.set(slot, in.readInt());
   }
 }

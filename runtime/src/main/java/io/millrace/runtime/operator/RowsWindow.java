@@ -2,6 +2,9 @@ package io.millrace.runtime.operator;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Chain;
@@ -12,8 +15,6 @@ import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -157,36 +158,56 @@ public abstract class RowsWindow extends TimedOperator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     saveLine(out, held.inOrder());
     saveLine(out, waiting.inOrder());
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     restoreLine(in, held);
     restoreLine(in, waiting);
   }
 
-  private void saveLine(DataOutput out, IntList line) throws IOException {
+  private void saveLine(StateOutput out, IntList line) throws IOException {
     out.writeInt(line.size());
     for (int i = 0; i < line.size(); i++) {
       int slot = line.get(i);
       partitions.writeKey(out, partitionOf.get(slot));
       out.writeInt(sinceSlide.get(partitionOf.get(slot)));
       out.writeLong(arrival.get(slot));
-      rows.write(out, slot);
+      out.writeRow(Role.ROW, rows, slot);
     }
   }
 
-  private void restoreLine(DataInput in, Line line) throws IOException {
+  private void restoreLine(StateInput in, Line line) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       int partition = partitions.readKey(in);
       sinceSlide.set(partition, in.readInt());
       int slot = add(partition);
       arrival.set(slot, in.readLong());
-      rows.read(in, slot);
+      in.readRow(Role.ROW, rows, slot);
       line.add(slot);
+    }
+  }
+
+  @Override
+  protected final void replay() {
+    replay(false);
+  }
+
+  @Override
+  protected final void replayOpenInstant() {
+    replay(true);
+  }
+
+  private void replay(boolean ofOpenInstant) {
+    IntList line = held.inOrder();
+    line.sort((left, right) -> Long.compare(arrival.get(left), arrival.get(right)));
+    for (int i = 0; i < line.size(); i++) {
+      if ((arrival.get(line.get(i)) == stage.now) == ofOpenInstant) {
+        emit(rows, line.get(i), 1);
+      }
     }
   }
 }

@@ -1,11 +1,12 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.function.Sized;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -80,15 +81,15 @@ public abstract class RunningAggregation extends Aggregation {
   }
 
   @Override
-  protected final void saveGroup(DataOutput out, int group) throws IOException {
+  protected final void saveGroup(StateOutput out, int group) throws IOException {
     out.writeLong(sizes.get(group));
-    partials.write(out, group);
+    out.writeRow(Role.TOTALS, partials, group);
   }
 
   @Override
-  protected final void restoreGroup(DataInput in, int group) throws IOException {
+  protected final void restoreGroup(StateInput in, int group) throws IOException {
     sizes.set(group, in.readLong());
-    partials.read(in, group);
+    in.readRow(Role.TOTALS, partials, group);
     memory.charge(bytesOfObjects(group));
   }
 }

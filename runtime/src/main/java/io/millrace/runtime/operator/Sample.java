@@ -1,12 +1,12 @@
 package io.millrace.runtime.operator;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.RowBag;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -72,13 +72,13 @@ public abstract class Sample extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeLong(size);
     changes.save(out);
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     size = in.readLong();
     changes.restore(in);
   }

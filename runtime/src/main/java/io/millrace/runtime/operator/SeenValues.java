@@ -1,10 +1,10 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -42,12 +42,24 @@ public class SeenValues extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
-    values.save(out, value -> counts.write(out, value));
+  protected final void saveState(StateOutput out) throws IOException {
+    values.save(
+        out,
+        value -> {
+          for (int filter = 0; filter < filters; filter++) {
+            out.writeLong(counts.words[value * filters + filter]);
+          }
+        });
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
-    values.restore(in, value -> counts.read(in, value));
+  protected final void restoreState(StateInput in) throws IOException {
+    values.restore(
+        in,
+        value -> {
+          for (int filter = 0; filter < filters; filter++) {
+            counts.words[value * filters + filter] = in.readLong();
+          }
+        });
   }
 }

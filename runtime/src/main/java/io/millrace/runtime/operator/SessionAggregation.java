@@ -1,12 +1,13 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.Partials;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -114,16 +115,16 @@ public abstract class SessionAggregation extends Sessions implements Partials {
   }
 
   @Override
-  protected final void saveContents(DataOutput out, int session) throws IOException {
-    partials.write(out, session);
+  protected final void saveContents(StateOutput out, int session) throws IOException {
+    out.writeRow(Role.TOTALS, partials, session);
     out.writeInt(hasResult.get(session));
-    results.write(out, session);
+    out.writeRow(Role.RESULT, results, session);
   }
 
   @Override
-  protected final void restoreContents(DataInput in, int session) throws IOException {
-    partials.read(in, session);
+  protected final void restoreContents(StateInput in, int session) throws IOException {
+    in.readRow(Role.TOTALS, partials, session);
     hasResult.set(session, in.readInt());
-    results.read(in, session);
+    in.readRow(Role.RESULT, results, session);
   }
 }

@@ -2,11 +2,11 @@ package io.millrace.runtime.operator;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Chains;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** SESSION for any query: keeps each session's rows. */
@@ -51,7 +51,7 @@ public abstract class SessionWindow extends Sessions {
   }
 
   @Override
-  protected final void saveContents(DataOutput out, int session) throws IOException {
+  protected final void saveContents(StateOutput out, int session) throws IOException {
     out.writeInt(bySession.size(session));
     for (int slot = bySession.first(session); slot != NONE; slot = bySession.next(slot)) {
       stored.write(out, slot);
@@ -59,7 +59,7 @@ public abstract class SessionWindow extends Sessions {
   }
 
   @Override
-  protected final void restoreContents(DataInput in, int session) throws IOException {
+  protected final void restoreContents(StateInput in, int session) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       stored.read(in, add(session));
     }

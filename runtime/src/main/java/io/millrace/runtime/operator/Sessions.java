@@ -2,6 +2,8 @@ package io.millrace.runtime.operator;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Chains;
 import io.millrace.runtime.state.Deadlines;
@@ -10,8 +12,6 @@ import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 
@@ -69,9 +69,9 @@ public abstract class Sessions extends ReportingWindow {
     return hidden.time(key);
   }
 
-  protected abstract void saveContents(DataOutput out, int session) throws IOException;
+  protected abstract void saveContents(StateOutput out, int session) throws IOException;
 
-  protected abstract void restoreContents(DataInput in, int session) throws IOException;
+  protected abstract void restoreContents(StateInput in, int session) throws IOException;
 
   /** Returns the session of a row. The caller adds the row to it, then calls {@link #added}. */
   public final int arrive(int key, long time) {
@@ -199,7 +199,7 @@ public abstract class Sessions extends ReportingWindow {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     catchUp();
     for (Deadlines some : List.of(hidden, shown)) {
       some.save(
@@ -213,7 +213,7 @@ public abstract class Sessions extends ReportingWindow {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     for (Deadlines some : List.of(hidden, shown)) {
       some.restore(
           in,
@@ -223,6 +223,17 @@ public abstract class Sessions extends ReportingWindow {
             restoreContents(in, session);
             return session;
           });
+    }
+  }
+
+  @Override
+  protected final void revise() {
+    while (shown.size() > 0) {
+      int session = shown.first();
+      long until = shown.time(session);
+      hide(session);
+      hidden.set(session, until);
+      wake(stage.now);
     }
   }
 }

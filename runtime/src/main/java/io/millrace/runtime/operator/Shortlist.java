@@ -2,14 +2,14 @@ package io.millrace.runtime.operator;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.RankTree;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.util.function.IntBinaryOperator;
 
 /**
@@ -88,8 +88,8 @@ public abstract class Shortlist extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) {}
+  protected final void saveState(StateOutput out) {}
 
   @Override
-  protected final void restoreState(DataInput in) {}
+  protected final void restoreState(StateInput in) {}
 }

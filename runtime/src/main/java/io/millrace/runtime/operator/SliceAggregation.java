@@ -3,6 +3,9 @@ package io.millrace.runtime.operator;
 import static io.millrace.runtime.value.Ticks.NEVER;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.row.Rows;
@@ -11,8 +14,6 @@ import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -129,7 +130,7 @@ public abstract class SliceAggregation extends StackedAggregation {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     super.saveState(out);
     out.writeInt(expiries.size());
     for (int i = 0; i < expiries.size(); i++) {
@@ -140,12 +141,12 @@ public abstract class SliceAggregation extends StackedAggregation {
     out.writeInt(open.size());
     for (int i = 0; i < open.size(); i++) {
       groups.writeKey(out, open.get(i));
-      partials.write(out, open.get(i));
+      out.writeRow(Role.TOTALS, partials, open.get(i));
     }
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     super.restoreState(in);
     for (int left = in.readInt(); left > 0; left--) {
       int group = groups.readKey(in);
@@ -155,7 +156,7 @@ public abstract class SliceAggregation extends StackedAggregation {
     for (int left = in.readInt(); left > 0; left--) {
       int group = groups.readKey(in);
       markOpen(group);
-      partials.read(in, group);
+      in.readRow(Role.TOTALS, partials, group);
     }
   }
 }

@@ -1,13 +1,14 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.function.IntBinaryOperator;
 
@@ -60,18 +61,18 @@ public abstract class Sort extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeInt(order.size());
     for (int i = 0; i < order.size(); i++) {
       out.writeByte(signs.get(order.get(i)));
-      rows.write(out, order.get(i));
+      out.writeRow(Role.ROW, rows, order.get(i));
     }
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      rows.read(in, append(in.readByte()));
+      in.readRow(Role.ROW, rows, append(in.readByte()));
     }
   }
 }

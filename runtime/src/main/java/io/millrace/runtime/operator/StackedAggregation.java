@@ -1,12 +1,12 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Partials;
 import io.millrace.runtime.state.Refs;
 import io.millrace.runtime.state.TwoStacks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** Aggregates groups whose rows leave in the order in which they came, with two stacks each. */
@@ -48,12 +48,12 @@ public abstract class StackedAggregation extends Aggregation implements Partials
   }
 
   @Override
-  protected final void saveGroup(DataOutput out, int group) throws IOException {
+  protected final void saveGroup(StateOutput out, int group) throws IOException {
     stacks(group).save(out);
   }
 
   @Override
-  protected final void restoreGroup(DataInput in, int group) throws IOException {
+  protected final void restoreGroup(StateInput in, int group) throws IOException {
     stacks(group).restore(in);
   }
 }

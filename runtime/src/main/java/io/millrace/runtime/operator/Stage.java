@@ -3,12 +3,12 @@ package io.millrace.runtime.operator;
 import static io.millrace.runtime.value.Ticks.NEVER;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,7 +54,7 @@ public abstract class Stage {
   private final List<Operator> eager = new ArrayList<>();
   private final List<Object> parameters;
   private final List<Object> constants;
-  private final Outlet outlet;
+  Outlet outlet;
   final Failures failures;
   private long deadline = NEVER;
   private long sequence;
@@ -182,36 +182,21 @@ public abstract class Stage {
     }
   }
 
-  /** Takes the fingerprint of each operator. */
-  public final void save(DataOutput out, List<String> fingerprints) throws IOException {
+  /** Writes what belongs to no operator. */
+  public final void save(StateOutput out) throws IOException {
     out.writeLong(now);
-    out.writeLong(deadline);
     out.writeLong(sequence);
     out.writeLong(greatest);
     failures.save(out);
-    for (int i = 0; i < operators.size(); i++) {
-      out.writeUTF(fingerprints.get(i));
-      operators.get(i).save(out);
-    }
-    out.writeUTF("");
   }
 
-  public final void restore(DataInput in, List<String> fingerprints) throws IOException {
+  public final void restore(StateInput in) throws IOException {
     now = in.readLong();
-    deadline = in.readLong();
+    rowTime = now;
     sequence = in.readLong();
     greatest = in.readLong();
-    failures.restore(in);
-    for (int i = 0; i < operators.size(); i++) {
-      expect(in, fingerprints.get(i));
-      operators.get(i).restore(in);
-    }
-    expect(in, "");
-  }
-
-  private static void expect(DataInput in, String fingerprint) throws IOException {
-    if (!in.readUTF().equals(fingerprint)) {
-      throw new IOException("the state was saved by a different query");
+    if (failures.restore(in)) {
+      wake(now);
     }
   }
 }

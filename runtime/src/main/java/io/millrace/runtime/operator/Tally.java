@@ -1,10 +1,11 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Longs;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** DISTINCT, INTERSECT and EXCEPT: counts each row on either side. O(1) a change. */
@@ -55,7 +56,7 @@ public abstract class Tally extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     rows.save(
         out,
         row -> {
@@ -65,12 +66,22 @@ public abstract class Tally extends RowSource {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     rows.restore(
         in,
         row -> {
           left.set(row, in.readLong());
           right.set(row, in.readLong());
         });
+  }
+
+  @Override
+  protected final void replay() {
+    IntList used = rows.usedSlots();
+    for (int i = 0; i < used.size(); i++) {
+      for (long count = copies(used.get(i)); count > 0; count--) {
+        emit(rows.keys, used.get(i), 1);
+      }
+    }
   }
 }

@@ -1,11 +1,11 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Deadlines;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** Lets through each key's first row, and then none for a while: O(1) a row. */
@@ -41,12 +41,12 @@ public abstract class Throttle extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     silences.save(out, key -> keys.writeKey(out, key));
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     silences.restore(in, () -> keys.readKey(in));
   }
 }

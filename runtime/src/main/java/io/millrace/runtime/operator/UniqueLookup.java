@@ -1,10 +1,10 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.RowMap;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /** Joins a stream, on the left, with a relation that has one row at most for a key: one probe. */
@@ -66,12 +66,12 @@ public abstract class UniqueLookup extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     table.save(out);
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     table.restore(in);
   }
 }

@@ -1,14 +1,16 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.KeyTable;
 import io.millrace.runtime.state.Refs;
 import io.millrace.runtime.state.SlotHeap;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -84,7 +86,7 @@ public abstract class ValueWindow extends RowSource {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     partitions.save(
         out,
         partition -> {
@@ -95,13 +97,13 @@ public abstract class ValueWindow extends RowSource {
           }
           for (SlotHeap left = state.rows.copy(); !left.isEmpty(); ) {
             out.writeLong(left.firstTime());
-            rows.write(out, left.removeFirst());
+            out.writeRow(Role.ROW, rows, left.removeFirst());
           }
         });
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     partitions.restore(
         in,
         partition -> {
@@ -112,8 +114,18 @@ public abstract class ValueWindow extends RowSource {
           for (long left = in.readLong(); left > 0; left--) {
             int slot = add();
             state.rows.add(in.readLong(), arrivals++, slot);
-            rows.read(in, slot);
+            in.readRow(Role.ROW, rows, slot);
           }
         });
+  }
+
+  @Override
+  protected final void replay() {
+    IntList keys = partitions.usedSlots();
+    for (int i = 0; i < keys.size(); i++) {
+      for (SlotHeap left = state(keys.get(i)).rows.copy(); !left.isEmpty(); ) {
+        emit(rows, left.removeFirst(), 1);
+      }
+    }
   }
 }

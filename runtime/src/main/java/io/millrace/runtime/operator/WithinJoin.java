@@ -1,14 +1,15 @@
 package io.millrace.runtime.operator;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.KeyQueue;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.stream.IntStream;
 
@@ -74,16 +75,26 @@ public abstract class WithinJoin extends Operator {
       return IntStream.range(0, partners.size()).filter(row -> partners.time(row) == 0).count();
     }
 
-    private void save(DataOutput out) throws IOException {
-      queue.save(out);
-      keys.save(out);
-      partners.save(out);
+    private void save(StateOutput out, Role role) throws IOException {
+      out.writeInt(queue.size());
+      for (int i = 0; i < queue.size(); i++) {
+        keys.saveEntry(out, i);
+        out.writeLong(queue.time(i));
+        out.writeRow(role, queue.rows, queue.slot(i));
+        if (preserved) {
+          out.writeLong(partners.time(i));
+        }
+      }
     }
 
-    private void restore(DataInput in) throws IOException {
-      queue.restore(in);
-      keys.restore(in);
-      partners.restore(in);
+    private void restore(StateInput in, Role role) throws IOException {
+      for (int left = in.readInt(); left > 0; left--) {
+        keys.restoreEntry(in);
+        in.readRow(role, queue.rows, queue.add(in.readLong()));
+        if (preserved) {
+          partners.add(in.readLong());
+        }
+      }
     }
   }
 
@@ -161,14 +172,14 @@ public abstract class WithinJoin extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
-    left.save(out);
-    right.save(out);
+  protected final void saveState(StateOutput out) throws IOException {
+    left.save(out, Role.ROW);
+    right.save(out, Role.RIGHT);
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
-    left.restore(in);
-    right.restore(in);
+  protected final void restoreState(StateInput in) throws IOException {
+    left.restore(in, Role.ROW);
+    right.restore(in, Role.RIGHT);
   }
 }

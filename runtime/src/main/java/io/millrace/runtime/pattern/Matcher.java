@@ -6,6 +6,9 @@ import static io.millrace.runtime.pattern.Threads.STATE;
 import static io.millrace.runtime.pattern.Threads.TIME;
 
 import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.Operator;
 import io.millrace.runtime.operator.Stage;
@@ -18,8 +21,6 @@ import io.millrace.runtime.state.Refs;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -310,6 +311,7 @@ public abstract class Matcher extends Operator {
       return Math.min(deadlines.firstTime(), settlesAt);
     }
     IntList keys = partitions.usedSlots();
+    keys.sort((left, right) -> Long.compare(firstComplete(left), firstComplete(right)));
     for (int i = 0; i < keys.size() && rules.limit() != Rules.Limit.DURATION; i++) {
       Partition partition = state(keys.get(i));
       partition.truncate(partition.head);
@@ -317,6 +319,12 @@ public abstract class Matcher extends Operator {
       tidy(keys.get(i), partition);
     }
     return Ticks.NEVER;
+  }
+
+  /** The row at which a partition's first complete match starts, which orders the last results. */
+  private long firstComplete(int key) {
+    Threads complete = state(key).complete;
+    return complete == null || complete.size() == 0 ? 0 : complete.get(complete.head, START);
   }
 
   /**
@@ -336,7 +344,7 @@ public abstract class Matcher extends Operator {
   }
 
   @Override
-  protected final void saveState(DataOutput out) throws IOException {
+  protected final void saveState(StateOutput out) throws IOException {
     out.writeLong(stepper.rowNumber);
     partitions.save(
         out,
@@ -348,7 +356,7 @@ public abstract class Matcher extends Operator {
               }) {
             out.writeLong(number);
           }
-          histories.write(out, key);
+          out.writeRow(Role.HISTORY, histories, key);
           Trail.Writer trails = new Trail.Writer();
           partition.save(out, trails);
           Objects.requireNonNullElseGet(partition.complete, this::newThreads).save(out, trails);
@@ -357,7 +365,7 @@ public abstract class Matcher extends Operator {
   }
 
   @Override
-  protected final void restoreState(DataInput in) throws IOException {
+  protected final void restoreState(StateInput in) throws IOException {
     stepper.rowNumber = in.readLong();
     partitions.restore(
         in,
@@ -367,7 +375,7 @@ public abstract class Matcher extends Operator {
           partition.covered = in.readLong();
           partition.matches = in.readLong();
           long trailRows = in.readLong();
-          histories.read(in, key);
+          in.readRow(Role.HISTORY, histories, key);
           Trail.Reader trails = new Trail.Reader(shapes.row());
           partition.restore(in, trails);
           partition.complete = newThreads();

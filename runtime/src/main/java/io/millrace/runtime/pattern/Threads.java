@@ -1,10 +1,11 @@
 package io.millrace.runtime.pattern;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Memory;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -199,17 +200,17 @@ public class Threads extends Rows {
     trails = trails == null ? null : Arrays.copyOf(trails, capacity);
   }
 
-  final void save(DataOutput out, Trail.Writer writer) throws IOException {
+  final void save(StateOutput out, Trail.Writer writer) throws IOException {
     out.writeInt(size());
     for (int slot = head; slot < end; slot++) {
-      write(out, slot);
+      out.writeRow(Role.TOTALS, this, slot);
       writer.write(out, trail(slot));
     }
   }
 
-  final void restore(DataInput in, Trail.Reader reader) throws IOException {
+  final void restore(StateInput in, Trail.Reader reader) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      read(in, spare());
+      in.readRow(Role.TOTALS, this, spare());
       setTrail(end++, reader.read(in));
     }
   }

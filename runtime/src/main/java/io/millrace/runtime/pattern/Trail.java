@@ -1,9 +1,10 @@
 package io.millrace.runtime.pattern;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ final class Trail {
   static final class Writer {
     private final IdentityHashMap<Trail, Integer> numbers = new IdentityHashMap<>();
 
-    void write(DataOutput out, @Nullable Trail trail) throws IOException {
+    void write(StateOutput out, @Nullable Trail trail) throws IOException {
       Deque<Trail> fresh = new ArrayDeque<>();
       Trail known = trail;
       for (; known != null && !numbers.containsKey(known); known = known.before) {
@@ -41,7 +42,7 @@ final class Trail {
       for (Trail step : fresh) {
         numbers.put(step, numbers.size());
         out.writeInt(step.state);
-        step.row.write(out, 0);
+        out.writeRow(Role.ROW, step.row, 0);
       }
     }
   }
@@ -54,12 +55,12 @@ final class Trail {
       this.shape = shape;
     }
 
-    @Nullable Trail read(DataInput in) throws IOException {
+    @Nullable Trail read(StateInput in) throws IOException {
       int known = in.readInt();
       Trail trail = known < 0 ? null : steps.get(known);
       for (int left = in.readInt(); left > 0; left--) {
         trail = new Trail(trail, new Rows(shape, 1), in.readInt());
-        trail.row.read(in, 0);
+        in.readRow(Role.ROW, trail.row, 0);
         steps.add(trail);
       }
       return trail;

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param hasTimeWindow whether time alone can change its result
  * @param order the part of its ORDER BY that its columns show
  * @param guards on its first input
- * @param fingerprints one for each stateful operator
  */
 public record QueryDefinition(
     String name,
@@ -32,7 +31,7 @@ public record QueryDefinition(
     List<Object> constants,
     List<Guard> guards,
     String stageClass,
-    List<String> fingerprints,
+    StatePlan state,
     PlanOutline plan,
     @Nullable Endpoint into) {
   /** How the stage is to be given the rows of its streams. */
@@ -61,7 +60,7 @@ public record QueryDefinition(
         constants,
         guards,
         stageClass,
-        fingerprints,
+        state,
         plan,
         into);
   }

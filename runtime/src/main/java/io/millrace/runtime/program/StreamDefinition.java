@@ -1,10 +1,14 @@
 package io.millrace.runtime.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.api.Column;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Type;
+import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.row.Layout;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -108,5 +112,20 @@ public record StreamDefinition(
   public StreamDefinition withoutEndpoint() {
     return new StreamDefinition(
         name, kind, fields, timing, timeColumn, timeExpression, lateness, disorder, refresh, null);
+  }
+
+  /** Covers what gives its rows their time and their identity, without which no state is kept. */
+  public Fingerprint fingerprint() {
+    String time =
+        timing != Timing.EVENT
+            ? ""
+            : requireNonNullElse(timeExpression, fields.get(timeColumn).column().name());
+    List<String> key =
+        fields.stream()
+            .filter(ColumnDefinition::isKey)
+            .map(field -> field.column().name().toLowerCase(Locale.ROOT))
+            .sorted()
+            .toList();
+    return Fingerprint.of(kind, isTimeless(), time.toLowerCase(Locale.ROOT), key);
   }
 }

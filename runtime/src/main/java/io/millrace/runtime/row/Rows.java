@@ -1,9 +1,5 @@
 package io.millrace.runtime.row;
 
-import io.millrace.runtime.value.References;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -133,23 +129,5 @@ public class Rows {
 
   public static int hashWord(long word) {
     return (int) (((word ^ (word >>> 32)) * 0x9E3779B97F4A7C15L) >>> 32);
-  }
-
-  public final void write(DataOutput out, int slot) throws IOException {
-    for (int i = 0; i < wordsPerRow; i++) {
-      out.writeLong(words[slot * wordsPerRow + i]);
-    }
-    for (int i = 0; i < refsPerRow; i++) {
-      References.write(out, refs[slot * refsPerRow + i]);
-    }
-  }
-
-  public final void read(DataInput in, int slot) throws IOException {
-    for (int i = 0; i < wordsPerRow; i++) {
-      words[slot * wordsPerRow + i] = in.readLong();
-    }
-    for (int i = 0; i < refsPerRow; i++) {
-      refs[slot * refsPerRow + i] = References.read(in);
-    }
   }
 }

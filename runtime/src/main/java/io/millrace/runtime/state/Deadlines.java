@@ -2,11 +2,11 @@ package io.millrace.runtime.state;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.value.Ticks;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -158,7 +158,7 @@ public final class Deadlines {
   }
 
   /** Writes each time in order, and then what belongs to its slot. */
-  public void save(DataOutput out, KeyTable.Transfer rest) throws IOException {
+  public void save(StateOutput out, KeyTable.Transfer rest) throws IOException {
     compact();
     IntList all = new IntList();
     for (int i = head; i < tail; i++) {
@@ -179,7 +179,7 @@ public final class Deadlines {
     int read() throws IOException;
   }
 
-  public void restore(DataInput in, Reader rest) throws IOException {
+  public void restore(StateInput in, Reader rest) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       long time = in.readLong();
       set(rest.read(), time);

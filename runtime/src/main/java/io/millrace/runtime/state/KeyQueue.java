@@ -1,8 +1,9 @@
 package io.millrace.runtime.state;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -79,24 +80,20 @@ public final class KeyQueue {
     first++;
   }
 
-  public void save(DataOutput out) throws IOException {
-    out.writeInt(keys.size());
-    for (int index = 0; index < keys.size(); index++) {
-      out.writeBoolean(keys.time(index) != UNLISTED);
-      if (keys.time(index) != UNLISTED) {
-        keys.rows.write(out, keys.slot(index));
-      }
+  /** Writes the key of one entry, if it has one. */
+  public void saveEntry(StateOutput out, int index) throws IOException {
+    out.writeBoolean(keys.time(index) != UNLISTED);
+    if (keys.time(index) != UNLISTED) {
+      out.writeRow(Role.KEY, keys.rows, keys.slot(index));
     }
   }
 
-  public void restore(DataInput in) throws IOException {
-    for (int left = in.readInt(); left > 0; left--) {
-      if (in.readBoolean()) {
-        probe.read(in, 0);
-        add(probe.hash(0));
-      } else {
-        addUnlisted();
-      }
+  public void restoreEntry(StateInput in) throws IOException {
+    if (in.readBoolean()) {
+      in.readRow(Role.KEY, probe, 0);
+      add(probe.hash(0));
+    } else {
+      addUnlisted();
     }
   }
 }

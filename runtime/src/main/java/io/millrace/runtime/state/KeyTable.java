@@ -2,10 +2,11 @@ package io.millrace.runtime.state;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
@@ -136,10 +137,10 @@ public final class KeyTable {
   }
 
   private int add(int hash) {
-    int slot = slots.allocate();
-    if (slots.size() * (buckets.length < SPARSE_BUCKETS ? 16L : 4L) > buckets.length) {
+    if ((slots.size() + 1) * (buckets.length < SPARSE_BUCKETS ? 16L : 4L) > buckets.length) {
       rehash();
     }
+    int slot = slots.allocate();
     hashes.set(slot, hash);
     link(slot);
     return slot;
@@ -187,22 +188,16 @@ public final class KeyTable {
 
   /** The slot of every key, in no particular order. */
   public IntList usedSlots() {
-    IntList used = new IntList();
-    for (int first : buckets) {
-      for (int slot = first; slot != NONE; slot = next.get(slot)) {
-        used.add(slot);
-      }
-    }
-    return used;
+    return slots.used();
   }
 
-  public void writeKey(DataOutput out, int slot) throws IOException {
-    keys.write(out, slot);
+  public void writeKey(StateOutput out, int slot) throws IOException {
+    out.writeRow(Role.KEY, keys, slot);
   }
 
   /** The slot of a key that {@link #writeKey} wrote, which is added if it is new. */
-  public int readKey(DataInput in) throws IOException {
-    probe.read(in, 0);
+  public int readKey(StateInput in) throws IOException {
+    in.readRow(Role.KEY, probe, 0);
     return internProbe();
   }
 
@@ -212,7 +207,7 @@ public final class KeyTable {
   }
 
   /** Writes each key, and then what belongs to it. */
-  public void save(DataOutput out, Transfer rest) throws IOException {
+  public void save(StateOutput out, Transfer rest) throws IOException {
     IntList used = usedSlots();
     out.writeInt(used.size());
     for (int i = 0; i < used.size(); i++) {
@@ -221,7 +216,7 @@ public final class KeyTable {
     }
   }
 
-  public void restore(DataInput in, Transfer rest) throws IOException {
+  public void restore(StateInput in, Transfer rest) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       rest.of(readKey(in));
     }

@@ -2,9 +2,9 @@ package io.millrace.runtime.state;
 
 import static io.millrace.runtime.state.Slots.NONE;
 
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.function.IntConsumer;
 
@@ -59,7 +59,7 @@ public final class RowBag {
     }
   }
 
-  public void save(DataOutput out) throws IOException {
+  public void save(StateOutput out) throws IOException {
     out.writeInt(order.size());
     for (int row = order.first(); row != NONE; row = order.next(row)) {
       rows.writeKey(out, row);
@@ -67,7 +67,7 @@ public final class RowBag {
     }
   }
 
-  public void restore(DataInput in) throws IOException {
+  public void restore(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       add(rows.readKey(in), in.readLong());
     }

@@ -1,9 +1,10 @@
 package io.millrace.runtime.state;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -103,18 +104,18 @@ public final class RowMap {
     size--;
   }
 
-  public void save(DataOutput out) throws IOException {
+  public void save(StateOutput out) throws IOException {
     out.writeInt(size);
     for (int place = 0; place < hashes.length; place++) {
       if (hashes[place] != FREE) {
-        keys.write(out, place);
-        rows.write(out, place);
+        out.writeRow(Role.KEY, keys, place);
+        out.writeRow(Role.RIGHT, rows, place);
       }
     }
   }
 
   /** Grows first: keys that come in the order of their hashes would pile up in a small table. */
-  public void restore(DataInput in) throws IOException {
+  public void restore(StateInput in) throws IOException {
     int count = in.readInt();
     while (hashes.length / 2 < size + count) {
       grow();
@@ -122,8 +123,8 @@ public final class RowMap {
     Rows key = new Rows(keys.shape(), 1);
     Rows row = new Rows(rows.shape(), 1);
     for (int i = 0; i < count; i++) {
-      key.read(in, 0);
-      row.read(in, 0);
+      in.readRow(Role.KEY, key, 0);
+      in.readRow(Role.RIGHT, row, 0);
       add(key, row);
     }
   }

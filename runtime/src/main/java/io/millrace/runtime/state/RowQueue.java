@@ -1,9 +1,10 @@
 package io.millrace.runtime.state;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -76,17 +77,17 @@ public final class RowQueue {
     return size == 0;
   }
 
-  public void save(DataOutput out) throws IOException {
+  public void save(StateOutput out) throws IOException {
     out.writeInt(size);
     for (int i = 0; i < size; i++) {
       out.writeLong(time(i));
-      rows.write(out, slot(i));
+      out.writeRow(Role.ROW, rows, slot(i));
     }
   }
 
-  public void restore(DataInput in) throws IOException {
+  public void restore(StateInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
-      rows.read(in, add(in.readLong()));
+      in.readRow(Role.ROW, rows, add(in.readLong()));
     }
   }
 }

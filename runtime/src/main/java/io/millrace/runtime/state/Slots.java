@@ -3,6 +3,7 @@ package io.millrace.runtime.state;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -96,5 +97,18 @@ public final class Slots {
   /** Every slot in use is below this. */
   public int limit() {
     return limit;
+  }
+
+  /** Those in use, in the order of their memory. */
+  IntList used() {
+    BitSet isFree = new BitSet(limit);
+    for (int i = 0; i < free.size(); i++) {
+      isFree.set(free.get(i));
+    }
+    IntList used = new IntList();
+    for (int slot = isFree.nextClearBit(0); slot < limit; slot = isFree.nextClearBit(slot + 1)) {
+      used.add(slot);
+    }
+    return used;
   }
 }

@@ -1,9 +1,10 @@
 package io.millrace.runtime.state;
 
+import io.millrace.runtime.checkpoint.Role;
+import io.millrace.runtime.checkpoint.StateInput;
+import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 
 /**
@@ -106,21 +107,21 @@ public final class TwoStacks extends Rows {
   }
 
   /** The split into front and back is kept, so that sums round after a restore as without one. */
-  public void save(DataOutput out) throws IOException {
+  public void save(StateOutput out) throws IOException {
     out.writeInt(frontSize);
-    write(out, BACK);
+    out.writeRow(Role.TOTALS, this, BACK);
     out.writeInt(size);
     for (int i = 0; i < size; i++) {
-      write(out, slot(i));
+      out.writeRow(Role.TOTALS, this, slot(i));
     }
   }
 
-  public void restore(DataInput in) throws IOException {
+  public void restore(StateInput in) throws IOException {
     frontSize = in.readInt();
-    read(in, BACK);
+    in.readRow(Role.TOTALS, this, BACK);
     for (int left = in.readInt(); left > 0; left--) {
       int slot = append();
-      read(in, slot);
+      in.readRow(Role.TOTALS, this, slot);
     }
   }
 }

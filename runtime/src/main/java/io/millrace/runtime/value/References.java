@@ -11,14 +11,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes and reads what rows hold by reference: boxed carriers, and persistent objects. */
+/** Writes and reads what rows hold by reference: boxed carriers. */
 public final class References {
   /** The first byte of a value is its place here. Stored state depends on this order. */
   private static final List<Class<?>> TAGS =
       List.of(
           Void.class,
           String.class,
-          Persistent.class,
           Boolean.class,
           Integer.class,
           Long.class,
@@ -43,9 +42,7 @@ public final class References {
     out.writeByte(tag);
     if (value instanceof String text) {
       writeText(out, text);
-    } else if (value instanceof Persistent object) {
-      out.writeUTF(object.getClass().getName());
-      object.save(out);
+
     } else if (value instanceof BigDecimal decimal) {
       out.writeUTF(decimal.toString());
     } else if (value instanceof List<?> list) {
@@ -72,8 +69,7 @@ public final class References {
     Class<?> type = TAGS.get(tag);
     if (type == String.class) {
       return readText(in);
-    } else if (type == Persistent.class) {
-      return readObject(in);
+
     } else if (type == BigDecimal.class) {
       return new BigDecimal(in.readUTF());
     } else if (type == List.class || type == Map.class) {
@@ -107,17 +103,5 @@ public final class References {
       text.append(piece);
     }
     return text.toString();
-  }
-
-  private static Persistent readObject(DataInput in) throws IOException {
-    String name = in.readUTF();
-    try {
-      Class<?> type = Class.forName(name, false, References.class.getClassLoader());
-      Persistent object = type.asSubclass(Persistent.class).getConstructor().newInstance();
-      object.restore(in);
-      return object;
-    } catch (ReflectiveOperationException | ClassCastException e) {
-      throw new IOException("the state holds an unknown kind of object: " + name, e);
-    }
   }
 }

@@ -1,13 +1,11 @@
 package io.millrace.connector.file;
 
+import io.millrace.runtime.checkpoint.Disk;
 import io.millrace.runtime.text.Printable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Names files, and says what went wrong with them, in a user's words. */
@@ -28,19 +26,14 @@ public final class FileFaults {
   }
 
   private static String cause(IOException fault) {
-    if (fault instanceof NoSuchFileException) {
-      return "no such file or directory";
-    } else if (fault instanceof AccessDeniedException) {
-      return "permission denied";
-    } else if (fault instanceof FileAlreadyExistsException exists) {
+    if (fault instanceof FileAlreadyExistsException exists) {
       return Printable.escape(exists.getFile()) + " is in the way";
-    } else if (fault instanceof FileSystemException system && system.getReason() != null) {
-      return system.getReason();
+
     } else if (fault instanceof CharacterCodingException) {
       return "it is not UTF-8 text";
     } else if (fault instanceof EOFException) {
       return "it is cut short";
     }
-    return String.valueOf(fault.getMessage());
+    return Disk.cause(fault);
   }
 }

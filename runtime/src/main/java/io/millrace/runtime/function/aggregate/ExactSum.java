@@ -2,8 +2,8 @@ package io.millrace.runtime.function.aggregate;
 
 import static java.lang.Double.doubleToRawLongBits;
 
+import io.millrace.api.Persistent;
 import io.millrace.runtime.function.Sized;
-import io.millrace.runtime.value.Persistent;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.millrace.runtime.function.aggregate;
 
+import io.millrace.api.Persistent;
 import io.millrace.runtime.function.Sized;
-import io.millrace.runtime.value.Persistent;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package io.millrace.runtime.function.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.Persistent;
 import io.millrace.runtime.function.Sized;
 import io.millrace.runtime.value.Order;
-import io.millrace.runtime.value.Persistent;
 import io.millrace.runtime.value.References;
 import java.io.DataInput;
 import java.io.DataOutput;

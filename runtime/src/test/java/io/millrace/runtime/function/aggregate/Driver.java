@@ -1,5 +1,6 @@
 package io.millrace.runtime.function.aggregate;
 
+import io.millrace.api.Persistent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.api.Type;
@@ -91,9 +92,10 @@ final class Driver {
 
   static Object copy(Object value) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    References.write(new DataOutputStream(bytes), value);
+    DataOutputStream out = new DataOutputStream(bytes);
+    if (value instanceof Persistent object) { object.save(out); } else { References.write(out, value); }
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()));
-    Object copy = References.read(in);
+    Object copy = value instanceof Persistent object ? restored(object.getClass(), in) : References.read(in);
     assertThat(in.available()).isZero();
     return copy;
   }
@@ -113,5 +115,15 @@ final class Driver {
     List<Object> all = state();
     all.addAll(arguments);
     return method.invoke(object, all.toArray());
+  }
+
+  private static Persistent restored(Class<? extends Persistent> type, DataInputStream in) throws IOException {
+    try {
+      Persistent object = type.getConstructor().newInstance();
+      object.restore(in);
+      return object;
+    } catch (ReflectiveOperationException e) {
+      throw new IOException(e);
+    }
   }
 }

@@ -1,0 +1,150 @@
+package io.millrace.runtime.engine;
+
+import io.millrace.api.DeploymentException;
+import io.millrace.runtime.checkpoint.Fingerprint;
+import io.millrace.runtime.checkpoint.Frame;
+import io.millrace.runtime.checkpoint.Label;
+import io.millrace.runtime.checkpoint.Section;
+import io.millrace.spi.Connector;
+import io.millrace.spi.Source;
+import io.millrace.spi.SourceRequest;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The source of one stream, and how far it has been taken. */
+final class Inlet implements Closeable {
+  static final String KIND = "source";
+
+  final Channel channel;
+  final SourceRequest request;
+  private final long identity;
+
+  Source source;
+  Bookmark bookmark = new Bookmark();
+
+  /** Made by the run. */
+  @Nullable Feed feed;
+
+  /** Grows whenever the bookmark may have moved. */
+  long steps;
+
+  /** Whether a batch was cut short, so that the bookmark does not say what the queries have had. */
+  boolean isTorn;
+
+  private volatile boolean isClosed;
+
+  /** A source that refuses its position is read from its start, if the stream may be reset. */
+  Inlet(
+      Channel channel,
+      SourceRequest request,
+      long identity,
+      @Nullable Section saved,
+      boolean mayReset)
+      throws IOException {
+    this.channel = channel;
+    this.request = request;
+    this.identity = identity;
+    if (saved != null && channel.definition.refresh() == 0) {
+      bookmark.restore(saved.head().open());
+      if (saved.label().revision() != label().revision()) {
+        bookmark.forgetDigests();
+      }
+    }
+    byte[] position = bookmark.position;
+    try {
+      bookmark = mayReset && position == null ? new Bookmark() : bookmark;
+      source = open(position);
+    } catch (DeploymentException | IOException e) {
+      if (!mayReset || position == null) {
+        throw e;
+      }
+      bookmark = new Bookmark();
+      source = open(null);
+    }
+    if (bookmark.isSorted && position != null && !channel.hasEnded()) {
+      source.close();
+      source = open(null);
+    }
+  }
+
+  private Source open(byte @Nullable [] position) throws IOException {
+    return Connector.of(request.endpoint())
+        .openSource(
+            new SourceRequest(
+                request.stream(),
+                request.fields(),
+                request.endpoint(),
+                request.directory(),
+                position));
+  }
+
+  /** Opens a table's source again, from its start. */
+  void reopen() throws IOException {
+    Source before = source;
+    source = open(null);
+    bookmark = new Bookmark();
+    feed = null;
+    before.close();
+  }
+
+  /** Whether it has nothing more to give. */
+  boolean isDone() {
+    return isClosed
+        || channel.hasEnded()
+        || (channel.definition.isTimeless() && bookmark.isRead && !channel.isLoading());
+  }
+
+  /** Whether an edited program that asks for the same can take it over as it is. */
+  boolean serves(Channel other, SourceRequest wanted) {
+    return channel == other
+        && request.equals(wanted)
+        && (feed == null || !feed.isClosed() || isDone());
+  }
+
+  private Label label() {
+    List<?> fields =
+        request.fields().stream()
+            .map(field -> List.of(field.column().name(), field.column().type()))
+            .toList();
+    return new Label(KIND, request.stream(), identity, Fingerprint.of(fields).hash(), false);
+  }
+
+  Section section() {
+    return new Section(Frame.of(label(), bookmark::save));
+  }
+
+  void confirm() throws IOException {
+    if (bookmark.position != null && !bookmark.isSorted) {
+      source.confirm(bookmark.position);
+    }
+  }
+
+  /** Tells the stream about its source, once the deployment is sure to go ahead. */
+  void connect() {
+    channel.ledger.source = source.name();
+    if (channel.hasEventTime() && feed == null) {
+      channel.timeline().setLive(source.isLive());
+      channel.timeline().silence.backlog = () -> true;
+    }
+  }
+
+  /** Leaves a stream that outlasts it to be fed from Java. */
+  void disconnect() {
+    if (channel.hasEventTime()) {
+      channel.timeline().setLive(true);
+      channel.timeline().silence.backlog = () -> false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    isClosed = true;
+    try (Source unused = source) {
+      if (feed != null) {
+        feed.close();
+      }
+    }
+  }
+}
