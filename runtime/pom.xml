@@ -27,4 +27,19 @@
       <version>6.0.0</version>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <!-- A compiled jar names the version that wrote it. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

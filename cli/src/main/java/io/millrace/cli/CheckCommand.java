@@ -2,7 +2,11 @@ package io.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.millrace.api.CompileException;
 import io.millrace.api.Diagnostic;
+import io.millrace.api.Program;
+import io.millrace.api.StateChange;
+import io.millrace.runtime.text.Printable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -28,6 +32,8 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--format", paramLabel = "text|json", description = "The default is text.")
   private Format format = Format.TEXT;
 
+  @Mixin private Forecast forecast = new Forecast();
+
   @Mixin private ClassPath classPath = new ClassPath();
 
   @Override
@@ -36,14 +42,37 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private int check() throws IOException {
-    List<Diagnostic> found = files.stream().flatMap(CheckCommand::diagnostics).toList();
-    long errors = found.stream().filter(d -> d.severity() == Diagnostic.Severity.ERROR).count();
+    if (!forecast.isWanted(files)) {
+      return report(files.stream().flatMap(CheckCommand::diagnostics).toList(), List.of());
+    }
+    try {
+      Program program = forecast.compile(files.get(0));
+      return report(program.warnings(), forecast.of(program));
+    } catch (CompileException e) {
+      return report(e.diagnostics(), List.of());
+    }
+  }
+
+  /** State that is refused counts as an error. */
+  private int report(List<Diagnostic> found, List<StateChange> changes) throws IOException {
+    long warnings = found.stream().filter(d -> d.severity() != Diagnostic.Severity.ERROR).count();
+    long errors =
+        found.size()
+            - warnings
+            + changes.stream().filter(change -> change.kind() == StateChange.Kind.REFUSED).count();
     if (format == Format.JSON) {
-      printJson(found);
+      printJson(found, changes);
     } else {
       found.forEach(System.out::println);
-      System.err.println(
-          Counts.of(errors, "error") + ", " + Counts.of(found.size() - errors, "warning"));
+      changes.forEach(
+          change ->
+              System.out.println(
+                  Printable.escape(
+                      change
+                          + (change.kind() == StateChange.Kind.REFUSED
+                              ? "; to give it up, add --reset " + change.name()
+                              : ""))));
+      System.err.println(Counts.of(errors, "error") + ", " + Counts.of(warnings, "warning"));
     }
     return errors == 0 ? ExitStatus.DONE : ExitStatus.WRONG;
   }
@@ -52,7 +81,8 @@ final class CheckCommand implements Callable<Integer> {
     return Script.of(file, null).diagnostics().stream();
   }
 
-  private static void printJson(List<Diagnostic> diagnostics) throws IOException {
+  private static void printJson(List<Diagnostic> diagnostics, List<StateChange> changes)
+      throws IOException {
     JsonGenerator json = new JsonFactory().createGenerator((OutputStream) System.out);
     json.writeStartArray();
     for (Diagnostic diagnostic : diagnostics) {
@@ -63,6 +93,15 @@ final class CheckCommand implements Callable<Integer> {
       json.writeNumberField("column", diagnostic.column());
       json.writeNumberField("length", diagnostic.length());
       json.writeStringField("message", diagnostic.message());
+      json.writeEndObject();
+    }
+    for (StateChange change : changes) {
+      json.writeStartObject();
+      json.writeStringField(
+          "severity", change.kind() == StateChange.Kind.REFUSED ? "error" : "note");
+      json.writeStringField("name", change.name());
+      json.writeStringField("state", change.kind().name().toLowerCase(Locale.ROOT));
+      json.writeStringField("message", change.toString());
       json.writeEndObject();
     }
     json.writeEndArray();

@@ -146,4 +146,8 @@ public final class Cql {
       return new String[] {"Millrace " + Cql.class.getPackage().getImplementationVersion()};
     }
   }
+
+  static void warn(String warning) {
+    System.err.println("warning: " + Printable.escape(warning));
+  }
 }

@@ -7,12 +7,18 @@ import java.util.concurrent.TimeUnit;
 final class Interruption implements AutoCloseable {
   private static final int PATIENCE_SECONDS = 10;
 
+  /** A checkpoint takes as long as the state is large. */
+  private static final int CHECKPOINT_SECONDS = 600;
+
+  private final int patience;
+
   private final Thread worker = Thread.currentThread();
   private final Thread hook = new Thread(this::stopWorker);
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile boolean hasCome;
 
-  Interruption() {
+  Interruption(boolean takesCheckpoint) {
+    patience = takesCheckpoint ? CHECKPOINT_SECONDS : PATIENCE_SECONDS;
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -25,7 +31,7 @@ final class Interruption implements AutoCloseable {
     hasCome = true;
     worker.interrupt();
     try {
-      closed.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      closed.await(patience, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -42,7 +42,8 @@ record Job(Program program, Bindings bindings, Path directory) {
   }
 
   /** Refuses a run that would overwrite its own script or input, or use one file in two ways. */
-  void checkFiles(@Nullable Path script, @Nullable Path rejects) throws IOException {
+  void checkFiles(@Nullable Path script, @Nullable Path rejects, @Nullable Path state)
+      throws IOException {
     if (files(streams().map(this::from), STANDARD_INPUT).filter(STANDARD_INPUT::equals).count()
         > 1) {
       throw new UsageException("only one stream can read standard input");
@@ -53,6 +54,9 @@ record Job(Program program, Bindings bindings, Path directory) {
                     Stream.ofNullable(script),
                     files(program.streams().stream().map(this::from), STANDARD_INPUT))
                 .toList());
+    if (state != null) {
+      inputs.refuse(state.resolve("checkpoint-0000000001"));
+    }
     Set<String> written = new HashSet<>();
     for (Path output : Stream.concat(outputs(), Stream.ofNullable(rejects)).toList()) {
       inputs.refuse(output);

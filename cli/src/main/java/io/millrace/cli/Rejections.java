@@ -24,18 +24,24 @@ final class Rejections implements Consumer<Rejection>, Closeable {
 
   private final boolean isStrict;
   private final boolean isLive;
-  private final @Nullable OutputFile file;
-  private final @Nullable JsonGenerator json;
+  private @Nullable OutputFile file;
+  private @Nullable JsonGenerator json;
   private long count;
 
-  Rejections(boolean isStrict, boolean isLive, @Nullable OutputFile file) throws IOException {
+  Rejections(boolean isStrict, boolean isLive) {
     this.isStrict = isStrict;
     this.isLive = isLive;
-    this.file = file;
-    json =
-        file == null
-            ? null
-            : new JsonFactory().setRootValueSeparator(null).createGenerator(file.bytes());
+  }
+
+  void writeTo(OutputFile opened) throws IOException {
+    file = opened;
+    json = new JsonFactory().setRootValueSeparator(null).createGenerator(opened.bytes());
+  }
+
+  /** The bytes by which a later run goes on with the file. */
+  byte[] save() throws IOException {
+    requireNonNull(json).flush();
+    return requireNonNull(file).save();
   }
 
   @Override
@@ -72,10 +78,6 @@ final class Rejections implements Consumer<Rejection>, Closeable {
     json.writeStringField("raw", rejection.raw());
     json.writeEndObject();
     json.writeRaw('\n');
-  }
-
-  boolean isEmpty() {
-    return count == 0;
   }
 
   /** Completes the file, and says how many rows were not shown. */

@@ -14,7 +14,6 @@ import io.millrace.api.MillraceException;
 import io.millrace.api.Program;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFaults;
-import io.millrace.connector.file.OutputFile;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.text.Printable;
@@ -22,6 +21,7 @@ import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
       "  cql run --input t=trades.csv -e 'SELECT COUNT(*) FROM t [TUMBLE 1 HOUR]'",
       "  cql run means.cql --input 'trades=2024/*.csv.gz' --output means=means.csv",
       "  cql run means.cql --output 'means=out/{symbol}.csv'",
-      "  cql run alerts.cql --follow"
+      "  cql run alerts.cql --follow --state alerts.state"
     })
 final class RunCommand implements Callable<Integer> {
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A .cql file, or a compiled .jar.")
@@ -74,6 +74,8 @@ final class RunCommand implements Callable<Integer> {
       description = "Writes every rejected row to this file, as JSON Lines.")
   private @Nullable Path rejects;
 
+  @Mixin private Keeping keeping = new Keeping();
+
   @Mixin private ClassPath classPath = new ClassPath();
 
   @Override
@@ -102,31 +104,32 @@ final class RunCommand implements Callable<Integer> {
         wiring.showsRelations() ? RelationView.namesIn(program, bindings) : List.of();
     wiring.bindTheRest(program, bindings, shown);
     Job job = new Job(program, bindings, directory);
-    job.checkFiles(file, rejects);
-    try (Interruption interruption = new Interruption();
-        Rejections rejections = new Rejections(isStrict, wiring.follows(), openRejects());
-        Engine engine = Millrace.newEngine(options(rejections));
-        Deployment deployment = engine.deploy(program, bindings)) {
-      job.checkInputs();
-      try (Dashboard dashboard = new Dashboard(RelationView.of(shown, program, deployment))) {
-        deployment.onProgress(dashboard);
-        if (last != null) {
-          deployment.runUntil(last);
-        } else {
-          deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
-        }
-      } catch (UncheckedIOException e) {
-        if (!interruption.hasCome()) {
-          throw e;
-        } else if (!wiring.follows()) {
-          return ExitStatus.STOPPED;
-        }
+    job.checkFiles(file, rejects, keeping.folder());
+    if (rejects != null && rejects.toString().equals(Wiring.STANDARD)) {
+      throw new UsageException("--rejects needs a file, such as /dev/stderr");
+    }
+    try (Interruption interruption = new Interruption(keeping.folder() != null);
+        Rejections rejections = new Rejections(isStrict, wiring.follows());
+        Engine engine = Millrace.newEngine(options(rejections, bindings))) {
+      keeping.announce(engine, program, bindings);
+      if (rejects != null) {
+        keeping.open(rejects, engine, rejections);
       }
-      rejections.finish();
-      Counts.of(deployment.account()).forEach(System.err::println);
+      Deployment deployment = engine.deploy(program, bindings);
+      job.checkInputs();
+      keeping.warnIfFinished(deployment);
+      boolean isStopped =
+          !runToEnd(deployment, RelationView.of(shown, program, deployment), last, interruption);
+      if (!isStopped || wiring.follows()) {
+        rejections.finish();
+        Counts.of(deployment.account()).forEach(System.err::println);
+      }
+      if (isStopped && keeping.folder() != null) {
+        System.err.println("stopped; run the same command to go on");
+      }
       return interruption.hasCome()
           ? ExitStatus.STOPPED
-          : rejections.isEmpty() ? ExitStatus.DONE : ExitStatus.REJECTED;
+          : deployment.account().rejected() == 0 ? ExitStatus.DONE : ExitStatus.REJECTED;
     } catch (UncheckedIOException | MillraceException e) {
       if (!StandardOutput.isClosedPipe()) {
         throw e;
@@ -134,6 +137,29 @@ final class RunCommand implements Callable<Integer> {
         throw new IOException("standard output was closed, so the files were not written", e);
       }
       return ExitStatus.DONE;
+    }
+  }
+
+  /** False if a signal has stopped it. With state, a checkpoint that then fails is no mere stop. */
+  private boolean runToEnd(
+      Deployment deployment,
+      List<RelationView> views,
+      @Nullable Instant last,
+      Interruption interruption) {
+    try (Dashboard dashboard = new Dashboard(views)) {
+      deployment.onProgress(dashboard);
+      if (last != null) {
+        deployment.runUntil(last);
+      } else {
+        deployment.run(drains ? Ending.DRAIN : Ending.AT_LAST_ROW);
+      }
+      return true;
+    } catch (UncheckedIOException e) {
+      if (!interruption.hasCome()
+          || (keeping.folder() != null && !(e.getCause() instanceof InterruptedIOException))) {
+        throw e;
+      }
+      return false;
     }
   }
 
@@ -169,17 +195,10 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private @Nullable OutputFile openRejects() {
-    if (rejects != null && rejects.toString().equals(Wiring.STANDARD)) {
-      throw new UsageException("--rejects needs a file, such as /dev/stderr");
-    }
-    return rejects == null ? null : OutputFile.open(rejects);
-  }
-
-  private static EngineOptions options(Rejections rejections) {
-    return new EngineOptions()
-        .threadConfined()
-        .onRejection(rejections)
-        .onWarning(warning -> System.err.println("warning: " + Printable.escape(warning)));
+  private EngineOptions options(Rejections rejections, Bindings bindings) {
+    EngineOptions options =
+        new EngineOptions().threadConfined().onRejection(rejections).onWarning(Cql::warn);
+    keeping.applyTo(options, bindings);
+    return options;
   }
 }

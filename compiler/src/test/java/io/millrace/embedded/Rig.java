@@ -67,6 +67,10 @@ final class Rig implements AutoCloseable {
 
   /** Takes rows such as "5@12", where v is 5 at second 12, or "a:5@12", where k is a as well. */
   void send(String stream, String rows) {
+    send(engine, stream, rows);
+  }
+
+  static void send(Engine engine, String stream, String rows) {
     Input<Map<String, ?>> input = engine.input(stream);
     for (String row : rows.split(" ", -1)) {
       int colon = row.indexOf(':');

@@ -1,8 +1,10 @@
 package io.millrace.runtime.program;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.api.DeploymentException;
+import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.value.RecordCodec;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -24,7 +26,16 @@ import java.util.zip.ZipException;
 /** A program as a jar: its classes, and one entry for the rest. */
 public final class ProgramJar {
   /** Raised whenever the manifest, or anything that generated code calls, changes. */
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
+
+  /** From this format on, the version follows it. */
+  private static final int FIRST_WITH_VERSION = 3;
+
+  /**
+   * Generated code calls the runtime's internals, so a jar runs on the version that wrote it alone.
+   */
+  private static final String VERSION =
+      requireNonNullElse(ProgramJar.class.getPackage().getImplementationVersion(), "unreleased");
 
   private static final String MANIFEST = "META-INF/millrace/program";
   private static final String CLASS = ".class";
@@ -39,6 +50,7 @@ public final class ProgramJar {
       begin(entries, MANIFEST);
       DataOutputStream out = new DataOutputStream(entries);
       out.writeInt(FORMAT);
+      out.writeUTF(VERSION);
       out.writeUTF(directory.toString().replace(File.separatorChar, '/'));
       RecordCodec.write(out, program.manifest());
       for (Map.Entry<String, byte[]> entry : program.classes().entrySet()) {
@@ -64,9 +76,12 @@ public final class ProgramJar {
       }
       DataInputStream in =
           new DataInputStream(new BufferedInputStream(file.getInputStream(manifest)));
-      if (in.readInt() != FORMAT) {
+      int format = in.readInt();
+      String version = format < FIRST_WITH_VERSION ? "unreleased" : in.readUTF();
+      if (format != FORMAT || !version.equals(VERSION)) {
         throw new DeploymentException(
-            jar + " was compiled for another version of Millrace; compile it again");
+            "%s was compiled for another version of Millrace, %s (jar format %d), and this is %s (jar format %d); compile it again"
+                .formatted(jar, Printable.escape(version), format, VERSION, FORMAT));
       }
       Path directory = folderOf(jar).resolve(in.readUTF()).normalize();
       Map<String, byte[]> classes = new HashMap<>();

@@ -41,12 +41,7 @@ final class CsvOutput implements RowWriter {
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(new KeepSpaces())
             .build(bytes);
-    header =
-        Stream.concat(
-                results.stream().flatMap(r -> r.names().stream().limit(r.firstColumn())),
-                results.stream().flatMap(r -> r.names().stream()))
-            .distinct()
-            .toList();
+    header = header(results);
     positions =
         results.stream()
             .map(r -> r.names().stream().mapToInt(header::indexOf).toArray())
@@ -54,6 +49,19 @@ final class CsvOutput implements RowWriter {
     cells = new String[header.size()];
     escapesFormulas = options.escapeFormulas();
     owesHeader = options.header();
+  }
+
+  static List<String> header(List<ResultFields> results) {
+    return Stream.concat(
+            results.stream().flatMap(r -> r.names().stream().limit(r.firstColumn())),
+            results.stream().flatMap(r -> r.names().stream()))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public void resume() {
+    owesHeader = false;
   }
 
   @Override

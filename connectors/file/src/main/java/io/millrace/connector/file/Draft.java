@@ -1,5 +1,8 @@
 package io.millrace.connector.file;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.spi.Recovery;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -16,29 +19,43 @@ final class Draft {
   private final @Nullable Object replaced;
   private Path path;
 
-  /** Makes the file, which is empty. Its name comes from the real path of the target. */
-  Draft(Path target, UnaryOperator<Path> naming) throws IOException {
+  /**
+   * Makes the file, or goes on with what a checkpoint had of it, published or not. Its name comes
+   * from the real path of the target.
+   */
+  Draft(Path target, UnaryOperator<Path> naming, Written earlier) throws IOException {
     boolean exists = Files.exists(target);
     this.target = exists ? target.toRealPath() : target;
     if (exists && !Files.isWritable(target)) {
       throw new AccessDeniedException(target.toString());
     }
     replaced = Inputs.identity(target);
-    path = Files.createFile(naming.apply(this.target));
+    Path hidden = naming.apply(this.target);
+    if (earlier.length() > 0) {
+      path = Files.exists(hidden) ? hidden : this.target;
+      earlier.cutBack(path);
+      return;
+    }
+    Files.deleteIfExists(hidden);
+    path = Files.createFile(hidden);
     PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class);
     if (exists && view != null) {
       view.setPermissions(Files.getPosixFilePermissions(target));
     }
   }
 
-  /** One that globs do not match. */
-  static String hiddenName() {
-    return ".millrace-" + UUID.randomUUID() + ".tmp";
+  /** One that globs do not match, and that a resumed run finds again. */
+  static String hiddenName(@Nullable Recovery recovery) {
+    return ".millrace-" + (recovery == null ? UUID.randomUUID() : recovery.id()) + ".tmp";
   }
 
   /** Where the file is now. */
   Path path() {
     return path;
+  }
+
+  Path folder() {
+    return requireNonNull(path.toAbsolutePath().getParent());
   }
 
   boolean isPublished() {

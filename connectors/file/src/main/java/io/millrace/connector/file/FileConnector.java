@@ -3,7 +3,6 @@ package io.millrace.connector.file;
 import io.millrace.api.Endpoint;
 import io.millrace.spi.Connector;
 import io.millrace.spi.Reach;
-import io.millrace.spi.ResultFields;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
 import io.millrace.spi.Source;
@@ -35,7 +34,7 @@ public final class FileConnector implements Connector {
     Options options = Options.forOutput(request.endpoint());
     String address = request.endpoint().address();
     if (address.equals(STANDARD)) {
-      return sink(OutputFile.standard(), request, options);
+      return FileSink.of(OutputFile.standard(), request, options);
     }
     Path path = request.directory().resolve(address);
     Inputs inputs =
@@ -47,19 +46,12 @@ public final class FileConnector implements Connector {
     inputs.refuse(path);
     PathTemplate template = new PathTemplate(path);
     return template.columns().isEmpty()
-        ? sink(OutputFile.open(path), request, options)
+        ? FileSink.open(path, request, options)
         : new SplitSink(template, request, options, inputs);
   }
 
   @Override
   public List<Reach> reach(Endpoint endpoint) {
     return List.of(new Reach(Reach.Kind.FILE, endpoint.address()));
-  }
-
-  private static Sink sink(OutputFile file, SinkRequest request, Options options)
-      throws IOException {
-    List<ResultFields> results = ResultFields.of(request.queries());
-    return new FileSink(
-        file, RowWriter.of(options.format(), file.bytes(), results, options), request.isLive());
   }
 }

@@ -1,12 +1,17 @@
 package io.millrace.connector.file;
 
 import io.millrace.api.DeploymentException;
+import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Source;
 import io.millrace.spi.SourceRequest;
+import java.io.DataInput;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file, or the files of a glob one after another, with only one of them open. */
 final class FileSource implements Source {
@@ -14,10 +19,23 @@ final class FileSource implements Source {
   private final List<Path> paths;
   private final boolean isGlob;
   private final boolean isLive;
+  private final boolean isPipe;
   private final long size;
   private volatile InputFile file;
   private RowReader rows;
   private long bytesBefore;
+
+  /** The file in hand, and the fingerprint of the names and the bytes of those before it. */
+  private int index;
+
+  private long earlier;
+
+  /** How far the file in hand had been read at the checkpoint. */
+  private long rowsToSkip;
+
+  private LongSupplier rowsOfFile = () -> 0;
+  private boolean wasComplete;
+  private boolean isComplete;
 
   /** Reads as far as the first file's header, so that a wrong declaration is refused early. */
   FileSource(SourceRequest request, boolean isLive) {
@@ -27,15 +45,64 @@ final class FileSource implements Source {
     try {
       paths = InputFile.all(path);
       isGlob = !paths.equals(List.of(path));
-      size =
-          InputFile.isStream(path) ? 0 : paths.stream().mapToLong(p -> p.toFile().length()).sum();
-      path = paths.get(0);
+      isPipe = InputFile.isStream(path);
+      size = isPipe ? 0 : paths.stream().mapToLong(p -> p.toFile().length()).sum();
+      if (request.position() != null) {
+        resume(Saved.decode(request.position()));
+      }
+      path = paths.get(index);
       file = InputFile.open(path);
       rows = start(file, path, request);
     } catch (IOException e) {
       throw new DeploymentException(
           request.stream() + ": " + FileFaults.cannot("read", InputFile.name(path), e));
     }
+  }
+
+  /** Reads again all that was read before, to see that it is the same. */
+  private void resume(DataInput in) throws IOException {
+    int last = in.readInt();
+    long expected = in.readLong();
+    Reached reached = Reached.read(in);
+    wasComplete = in.readBoolean();
+    rowsToSkip = reached.rows();
+    while (index < Math.min(last, paths.size() - 1)) {
+      pass(Reached.of(paths.get(index), Long.MAX_VALUE));
+    }
+    boolean hasMore = index + 1 < paths.size() || Files.size(paths.get(index)) > reached.bytes();
+    if (index < last
+        || earlier != expected
+        || !reached.fits(paths.get(index))
+        || (wasComplete && hasMore)) {
+      throw Reached.changed(name(), request.stream());
+    }
+  }
+
+  /** Moves on from the file in hand, which had these bytes. */
+  private void pass(Reached whole) {
+    earlier =
+        Fingerprint.of(
+                earlier,
+                paths.get(index++).getFileName().toString(),
+                whole.bytes(),
+                whole.checksum())
+            .hash();
+    bytesBefore += whole.bytes();
+  }
+
+  /** A pipe has none. */
+  @Override
+  public byte @Nullable [] position() {
+    if (isPipe || wasComplete) {
+      return request.position();
+    }
+    return Saved.encode(
+        out -> {
+          out.writeInt(index);
+          out.writeLong(earlier);
+          file.reached(rowsOfFile.getAsLong()).write(out);
+          out.writeBoolean(isComplete);
+        });
   }
 
   private static RowReader start(InputFile file, Path path, SourceRequest request)
@@ -72,11 +139,16 @@ final class FileSource implements Source {
 
   @Override
   public void read(Collector collector) throws IOException {
-    for (int i = 0; i < paths.size(); i++) {
+    if (rowsToSkip > 0) {
+      collector.skip(rowsToSkip);
+    }
+    for (int i = index; i < paths.size() && !wasComplete; i++) {
       try {
-        if (i > 0) {
+        if (i > index) {
           moveTo(paths.get(i));
         }
+        long before = collector.rows();
+        rowsOfFile = () -> collector.rows() - before;
         if (isGlob) {
           collector.part(file.name());
         }
@@ -88,13 +160,14 @@ final class FileSource implements Source {
         throw new IOException(e.getMessage(), e);
       }
     }
+    isComplete = true;
   }
 
   private void moveTo(Path path) throws IOException {
     InputFile last = file;
     last.close();
     file = InputFile.open(path);
-    bytesBefore += last.bytesRead();
+    pass(last.reached(0));
     rows = start(file, path, request);
   }
 

@@ -9,8 +9,10 @@ import io.millrace.spi.SourceRequest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -40,17 +42,89 @@ final class FollowedSource implements Source {
   private final Map<Object, Long> lastSeen = new HashMap<>();
   private final Map<String, Tail> newest = new HashMap<>();
 
+  /** The files of the checkpoint that are still to be caught up with, and where they are now. */
+  private final Map<Followed, Path> resumed = new LinkedHashMap<>();
+
+  private final Path base;
+
   FollowedSource(SourceRequest request) {
     this.request = request;
     path = InputFile.path(request);
     glob = new Glob(path);
+    base = glob.isPattern() ? glob.base() : requireNonNull(path.toAbsolutePath().getParent());
     try {
       if (!glob.isPattern()) {
         InputFile.requireReadable(path);
       }
+      if (request.position() != null) {
+        find(Followed.decode(request.position()));
+      }
     } catch (IOException e) {
       throw new DeploymentException(request.stream() + ": " + FileFaults.cannot("read", name(), e));
     }
+  }
+
+  /**
+   * A file may be gone. But if other bytes have its name, and are not followed yet, they may repeat
+   * it.
+   */
+  private void find(List<Followed> files) throws IOException {
+    Map<String, Followed> lost = new HashMap<>();
+    for (Followed file : files) {
+      Path now = file.find(base);
+      if (now == null) {
+        lost.put(file.path(), file);
+      } else {
+        lost.remove(file.path());
+        resumed.put(file, now);
+      }
+    }
+    for (Followed file : lost.values()) {
+      if (Files.exists(base.resolve(file.path()))) {
+        throw Reached.changed(file.name(), request.stream());
+      }
+    }
+  }
+
+  /** Reads each file of the checkpoint again, up to the first row that it had not given. */
+  private void catchUp(Collector collector) throws IOException {
+    for (Followed file : List.copyOf(resumed.keySet())) {
+      Path now = requireNonNull(resumed.remove(file));
+      Object identity = Inputs.identity(now);
+      if (identity != null && !tails.containsKey(identity)) {
+        Tail tail =
+            new Tail(
+                base.resolve(file.path()),
+                now,
+                file.name(),
+                request,
+                collector,
+                newest.get(file.name()));
+        add(identity, tail, collector);
+        collector.skip(file.reached().rows());
+        while (tail.reached().rows() < file.reached().rows()) {
+          if (!tail.file.hasGrown() || tail.file.isTruncated()) {
+            throw Reached.changed(file.name(), request.stream());
+          }
+          tail.turn();
+        }
+      }
+    }
+  }
+
+  @Override
+  public byte[] position() {
+    List<Followed> files = new ArrayList<>();
+    tails.forEach(
+        (identity, tail) ->
+            files.add(
+                new Followed(
+                    tail.name,
+                    base.relativize(tail.path.toAbsolutePath()).toString(),
+                    identity.toString(),
+                    tail.reached())));
+    files.addAll(resumed.keySet());
+    return Followed.encode(files);
   }
 
   @Override
@@ -71,6 +145,7 @@ final class FollowedSource implements Source {
   @Override
   public void read(Collector collector) throws IOException {
     try (Closeable unused = this::closeTails) {
+      catchUp(collector);
       Map<Object, Path> present = look(collector);
       if (present.isEmpty()) {
         collector.warn("no file matches yet");
@@ -109,7 +184,7 @@ final class FollowedSource implements Source {
       if (tails.size() == MAX_FILES) {
         throw new IOException("at most " + MAX_FILES + " files can be followed");
       }
-      tail = new Tail(file, request, collector, newest.get(name));
+      tail = new Tail(file, file, name, request, collector, newest.get(name));
     } catch (NoSuchFileException e) {
       return false;
     } catch (IOException e) {
@@ -119,10 +194,15 @@ final class FollowedSource implements Source {
       tail.close();
       return false;
     }
-    tails.put(identity, tail);
-    newest.put(name, tail);
-    announce(tail, collector);
+    add(identity, tail, collector);
     return true;
+  }
+
+  private void add(Object identity, Tail tail, Collector collector) {
+    tails.put(identity, tail);
+    newest.put(tail.name, tail);
+    lastSeen.put(identity, System.nanoTime());
+    announce(tail, collector);
   }
 
   /** Gives each file a turn, unless an older one of its name has more. False if none had news. */

@@ -59,6 +59,11 @@ final class Glob {
     return !steps.isEmpty();
   }
 
+  /** The folder below which a pattern looks. */
+  Path base() {
+    return base;
+  }
+
   /** The files that a pattern matches now, in the order of their names. */
   List<Path> files() throws IOException {
     Set<Path> found = new TreeSet<>();

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.zip.CRC32C;
 
 /**
  * The bytes of a file that is still being written. Reading gives what is there, and never waits.
@@ -13,6 +14,7 @@ final class GrowingFile implements Closeable {
   private static final int REMEMBERED = 256;
 
   private final FileChannel file;
+  private final CRC32C checksum = new CRC32C();
   private long offset;
 
   /** The bytes just before the offset, which tell a file that has grown from one written anew. */
@@ -24,6 +26,10 @@ final class GrowingFile implements Closeable {
 
   long offset() {
     return offset;
+  }
+
+  Reached reached(long rows) {
+    return new Reached(offset, checksum.getValue(), rows);
   }
 
   boolean hasGrown() throws IOException {
@@ -51,6 +57,7 @@ final class GrowingFile implements Closeable {
             .put(bytes, at + count - fresh, fresh)
             .flip();
     offset += count;
+    checksum.update(bytes, at, count);
     return count;
   }
 

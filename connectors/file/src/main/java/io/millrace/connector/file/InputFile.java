@@ -11,6 +11,7 @@ import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
 
 /** The bytes of a file or of standard input, unpacked if they are gzipped. */
@@ -23,6 +24,7 @@ final class InputFile implements Closeable {
   private final boolean isRegular;
   private Runnable beforeWaiting = () -> {};
   private long bytesRead;
+  private final CRC32C checksum = new CRC32C();
 
   private InputFile(String name, InputStream raw, boolean isRegular) {
     this.name = name;
@@ -80,6 +82,10 @@ final class InputFile implements Closeable {
     return bytesRead;
   }
 
+  Reached reached(long rows) {
+    return new Reached(bytesRead, checksum.getValue(), rows);
+  }
+
   void beforeWaiting(Runnable action) {
     beforeWaiting = action;
   }
@@ -119,6 +125,7 @@ final class InputFile implements Closeable {
       }
       int count = in.read(bytes, offset, length);
       bytesRead += Math.max(0, count);
+      checksum.update(bytes, offset, Math.max(0, count));
       return count;
     }
   }

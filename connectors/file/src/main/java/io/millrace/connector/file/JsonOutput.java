@@ -66,6 +66,11 @@ final class JsonOutput implements RowWriter {
   }
 
   @Override
+  public void resume() {
+    hasRows = true;
+  }
+
+  @Override
   public void flush() throws IOException {
     json.flush();
   }

@@ -1,6 +1,10 @@
 package io.millrace.connector.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.api.DeploymentException;
+import io.millrace.runtime.checkpoint.Disk;
+import io.millrace.spi.Recovery;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +20,18 @@ import org.jspecify.annotations.Nullable;
  * #commit()}, so a run that fails leaves it as it was. A pipe or a device is written directly.
  */
 public final class OutputFile implements Closeable {
-  private static final int BUFFER = 1 << 16;
+
   private static final Pattern DESCRIPTOR = Pattern.compile("/dev/(std(out|err)|fd/\\d+)");
 
   private final String name;
   private final OutputStream raw;
   private final @Nullable Draft draft;
   private OutputStream bytes = new Named();
+  private @Nullable Packed packed;
   private boolean isOver;
+
+  /** What the last checkpoint has of it; null if there has been none. */
+  private @Nullable Written written;
 
   private OutputFile(String name, OutputStream raw, @Nullable Draft draft) {
     this.name = name;
@@ -42,6 +49,16 @@ public final class OutputFile implements Closeable {
    * @throws DeploymentException if it cannot be written
    */
   public static OutputFile open(Path path) {
+    return open(path, null, null);
+  }
+
+  /** As {@link #open}, and goes on from the bytes that {@link #save} gave, if there are any. */
+  public static OutputFile open(Path path, Recovery recovery) throws IOException {
+    byte[] saved = recovery.saved();
+    return open(path, recovery, saved == null ? null : Written.read(Saved.decode(saved)));
+  }
+
+  static OutputFile open(Path path, @Nullable Recovery recovery, @Nullable Written earlier) {
     String name = FileFaults.name(path);
 
     try {
@@ -51,9 +68,10 @@ public final class OutputFile implements Closeable {
       OutputFile file =
           isStream
               ? new OutputFile(name, Files.newOutputStream(path, StandardOpenOption.APPEND), null)
-              : withDraft(name, path);
+              : withDraft(name, path, recovery, earlier);
       if (isGzip(name)) {
-        file.bytes = new GZIPOutputStream(file.bytes, BUFFER, true);
+        file.packed = new Packed(file.bytes, file.hasBytes());
+        file.bytes = file.packed;
       }
       return file;
     } catch (IOException e) {
@@ -65,10 +83,54 @@ public final class OutputFile implements Closeable {
     return name.toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 
-  private static OutputFile withDraft(String name, Path path) throws IOException {
-    Draft draft = new Draft(path, target -> target.resolveSibling(Draft.hiddenName()));
-    draft.path().toFile().deleteOnExit();
-    return new OutputFile(name, Files.newOutputStream(draft.path()), draft);
+  private static OutputFile withDraft(
+      String name, Path path, @Nullable Recovery recovery, @Nullable Written earlier)
+      throws IOException {
+    Draft draft =
+        new Draft(
+            path,
+            target -> target.resolveSibling(Draft.hiddenName(recovery)),
+            requireNonNullElse(earlier, Written.NOTHING));
+    if (recovery == null) {
+      draft.path().toFile().deleteOnExit();
+    }
+    OutputFile file =
+        new OutputFile(name, Files.newOutputStream(draft.path(), StandardOpenOption.APPEND), draft);
+    file.written = earlier;
+    return file;
+  }
+
+  /** Whether it is a pipe or a device, which cannot be cut back. */
+  boolean isStream() {
+    return draft == null;
+  }
+
+  /** Whether it goes on after bytes that an earlier run wrote. */
+  boolean hasBytes() {
+    return written != null && written.length() > 0;
+  }
+
+  /** Puts the bytes so far on the disk, and keeps them if the run goes no further. */
+  Written sync() throws IOException {
+    if (draft == null) {
+      bytes.flush();
+      return Written.NOTHING;
+    } else if (packed != null && !isOver) {
+      packed.endMember();
+    }
+    try {
+      Written now = Written.sync(draft.path());
+      Disk.sync(draft.folder());
+      written = now;
+      return now;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** As {@link #sync}, and gives the bytes for a checkpoint. */
+  public byte[] save() throws IOException {
+    return Saved.encode(sync()::write);
   }
 
   /** Where to write. It has no buffer of its own, and its faults name the file. */
@@ -101,7 +163,13 @@ public final class OutputFile implements Closeable {
     } catch (IOException e) {
       throw failure(e);
     }
-    publish();
+    if (written != null) {
+      sync();
+      publish();
+      sync();
+    } else {
+      publish();
+    }
   }
 
   @Override
@@ -109,7 +177,7 @@ public final class OutputFile implements Closeable {
     try {
       raw.close();
     } finally {
-      if (draft != null) {
+      if (draft != null && !hasBytes()) {
         draft.discard();
       }
     }

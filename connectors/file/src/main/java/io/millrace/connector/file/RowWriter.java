@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 interface RowWriter {
   void write(int query, Row row) throws IOException;
 
+  /** Says that the file has rows already. */
+  default void resume() {}
+
   void flush() throws IOException;
 
   /** Writes what follows the last row, and flushes. */

@@ -5,23 +5,30 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Row;
+import io.millrace.runtime.checkpoint.Disk;
+import io.millrace.spi.Recovery;
 import io.millrace.spi.ResultFields;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
+import java.io.DataInput;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +55,12 @@ final class SplitSink implements Sink {
   private final Map<Path, Part> byPath = new LinkedHashMap<>();
   private final Map<Part, ByteArrayOutputStream> waiting = new LinkedHashMap<>();
   private int waitingBytes;
+  private final Appearance appearance;
+  private final boolean takesCheckpoints;
+
+  /** Whether a checkpoint has any of the files, which must then be left for the next run. */
+  private boolean isSaved;
+
   private boolean isCommitted;
 
   /** One of the files. */
@@ -55,6 +68,9 @@ final class SplitSink implements Sink {
     final Path target;
     final Draft draft;
     boolean hasRows;
+
+    /** Null if it has changed since it was synced. */
+    @Nullable Written written;
 
     Part(Path target, Draft draft) {
       this.target = target;
@@ -84,12 +100,55 @@ final class SplitSink implements Sink {
     rows = RowWriter.of(isArray ? FileFormat.JSONL : options.format(), written, results, options);
     rows.finish();
     header = isArray ? new byte[] {'['} : written.toByteArray();
+    appearance = Appearance.of(request, options);
+    Recovery recovery = request.recovery();
+    takesCheckpoints = recovery != null;
+    drafts = template.folder.resolve(Draft.hiddenName(recovery));
     try {
-      drafts = Files.createDirectory(template.folder.resolve(Draft.hiddenName()));
+      if (!Files.isDirectory(drafts)) {
+        Files.createDirectory(drafts);
+      }
     } catch (IOException e) {
       throw new DeploymentException(
           FileFaults.cannot("write to", FileFaults.name(template.folder), e));
     }
+    if (recovery != null && recovery.saved() != null) {
+      resume(Saved.decode(recovery.saved()));
+    }
+  }
+
+  /** The file of a live run may have been taken away by its reader, and is then begun again. */
+  private void resume(DataInput in) throws IOException {
+    int count = in.readInt();
+    isSaved = count > 0;
+    if (isSaved) {
+      appearance.require(in, template.folder);
+    }
+    for (int i = 0; i < count; i++) {
+      Path target = template.folder.resolve(in.readUTF());
+      Written earlier = Written.read(in);
+      try {
+        if (!isLive || Files.exists(target) || Files.exists(drafts.resolve(draftName(target)))) {
+          Part part = addPart(target, earlier);
+          part.hasRows = true;
+          part.written = earlier;
+        }
+      } catch (IOException e) {
+        throw new DeploymentException(FileFaults.cannot("write", FileFaults.name(target), e));
+      }
+    }
+  }
+
+  private Part addPart(Path target, Written earlier) throws IOException {
+    Part part =
+        new Part(target, new Draft(target, unused -> drafts.resolve(draftName(target)), earlier));
+    byPath.put(target, part);
+    return part;
+  }
+
+  private String draftName(Path target) {
+    return UUID.nameUUIDFromBytes(template.folder.relativize(target).toString().getBytes(UTF_8))
+        .toString();
   }
 
   @Override
@@ -130,10 +189,7 @@ final class SplitSink implements Sink {
         } else if (Files.exists(target) && !Files.isRegularFile(target)) {
           throw new IOException("it is not a file");
         }
-        part =
-            new Part(
-                target, new Draft(target, unused -> drafts.resolve(String.valueOf(byPath.size()))));
-        byPath.put(target, part);
+        part = addPart(target, Written.NOTHING);
       }
       return part;
     } catch (DeploymentException e) {
@@ -151,6 +207,7 @@ final class SplitSink implements Sink {
   private void appendWaiting() throws IOException {
     for (Iterator<Part> parts = waiting.keySet().iterator(); parts.hasNext(); parts.remove()) {
       Part part = parts.next();
+      part.written = null;
       try (OutputStream file = Files.newOutputStream(part.draft.path(), StandardOpenOption.APPEND);
           OutputStream out =
               OutputFile.isGzip(part.target.toString()) ? new GZIPOutputStream(file) : file) {
@@ -170,12 +227,47 @@ final class SplitSink implements Sink {
     }
   }
 
+  @Override
+  public byte[] prepare() throws IOException {
+    appendWaiting();
+    flush();
+    sync();
+    isSaved = !byPath.isEmpty();
+    return Saved.encode(
+        out -> {
+          out.writeInt(byPath.size());
+          appearance.write(out);
+          for (Part part : byPath.values()) {
+            out.writeUTF(template.folder.relativize(part.target).toString());
+            requireNonNull(part.written).write(out);
+          }
+        });
+  }
+
+  private void sync() throws IOException {
+    Set<Path> folders = new HashSet<>();
+    for (Part part : byPath.values()) {
+      try {
+        if (part.written == null) {
+          part.written = Written.sync(part.draft.path());
+          folders.addAll(List.of(part.draft.folder(), template.folder));
+        }
+      } catch (IOException e) {
+        throw failure(part.target, e);
+      }
+    }
+    for (Path folder : folders) {
+      Disk.sync(folder);
+    }
+  }
+
   private void publish() throws IOException {
     for (Part part : byPath.values()) {
       try {
         if (!part.draft.isPublished()) {
           Files.createDirectories(requireNonNull(part.target.getParent()));
           part.draft.publish();
+          part.written = null;
         }
       } catch (IOException e) {
         throw failure(part.target, e);
@@ -187,6 +279,10 @@ final class SplitSink implements Sink {
   public void commit() throws IOException {
     complete();
     publish();
+    if (takesCheckpoints) {
+      sync();
+    }
+    isSaved = false;
   }
 
   private void complete() throws IOException {
@@ -207,10 +303,15 @@ final class SplitSink implements Sink {
   }
 
   private void discard() throws IOException {
-    for (Part part : byPath.values()) {
-      part.draft.discard();
+    if ((!isSaved || byPath.values().stream().allMatch(part -> part.draft.isPublished()))
+        && Files.isDirectory(drafts)) {
+      try (DirectoryStream<Path> left = Files.newDirectoryStream(drafts)) {
+        for (Path draft : left) {
+          Files.delete(draft);
+        }
+      }
+      Files.delete(drafts);
     }
-    Files.deleteIfExists(drafts);
   }
 
   private static IOException failure(Path file, IOException cause) {

@@ -19,7 +19,12 @@ final class Tail implements Closeable {
   private static final int TURN = 1 << 18;
 
   final String name;
+
+  /** What it was called when it was opened, which says its format. */
+  final Path path;
+
   final GrowingFile file;
+  private final Collector collector;
 
   private final Semaphore turnBegins = new Semaphore(0);
   private final Semaphore turnEnds = new Semaphore(0);
@@ -27,6 +32,11 @@ final class Tail implements Closeable {
   private @Nullable RowReader rows;
   private @Nullable Throwable fault;
   private long turnEnd;
+
+  /** The rows of its earlier turns; and during a turn, the collector's count at its start. */
+  private long rowsBefore;
+
+  private long turnStart = -1;
   private boolean isLastTurn;
 
   /** Unlike the end of a finite file, this does not end the record in hand. */
@@ -35,11 +45,19 @@ final class Tail implements Closeable {
   }
 
   /** Takes over the header of the file that was there before, in case this one has none. */
-  Tail(Path path, SourceRequest request, Collector collector, @Nullable Tail before)
+  Tail(
+      Path path,
+      Path now,
+      String name,
+      SourceRequest request,
+      Collector collector,
+      @Nullable Tail before)
       throws IOException {
-    name = InputFile.name(path);
+    this.name = name;
+    this.path = path;
+    this.collector = collector;
     Options options = Options.forInput(request.endpoint(), path);
-    file = new GrowingFile(path);
+    file = new GrowingFile(now);
     rows = before == null ? null : before.rows;
     thread = new Thread(() -> run(request, options, collector), "millrace-tail");
     thread.setDaemon(true);
@@ -49,8 +67,11 @@ final class Tail implements Closeable {
   /** Hands over the rows that have come. */
   void turn() throws IOException {
     turnEnd = file.offset() + TURN;
+    turnStart = collector.rows();
     turnBegins.release();
     await(turnEnds);
+    rowsBefore = reached().rows();
+    turnStart = -1;
     if (fault instanceof IOException e) {
       throw new IOException(FileFaults.cannot("read", name, e), e);
     } else if (fault instanceof RuntimeException e) {
@@ -58,6 +79,10 @@ final class Tail implements Closeable {
     } else if (fault instanceof Error e) {
       throw e;
     }
+  }
+
+  Reached reached() {
+    return file.reached(rowsBefore + (turnStart < 0 ? 0 : collector.rows() - turnStart));
   }
 
   /** Rejects a record that was begun and never ended. */
