@@ -5,6 +5,7 @@ import io.millrace.runtime.row.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on their way from a source, with the bad rows and warnings between them. */
@@ -19,7 +20,18 @@ final class Batch {
    *
    * @param before the number of rows of the batch that came before it
    */
-  record Notice(int before, long position, String detail, @Nullable String raw) {}
+  record Notice(int before, long position, String detail, @Nullable String raw) {
+    void report(Ledger ledger, Reporter reporter) {
+      if (raw == null) {
+        reporter.warn(ledger.sourceOf(position) + ": " + detail);
+      } else {
+        reporter.reject(ledger.malformed(position, detail, raw));
+      }
+    }
+  }
+
+  /** The parts that had no backlog at that time on the wall clock. */
+  record Lull(Set<String> parts, long at) {}
 
   final Rows rows;
   final List<Notice> notices = new ArrayList<>();
@@ -33,6 +45,9 @@ final class Batch {
 
   /** The bytes of its text, which its shape does not tell. */
   long extraBytes;
+
+  /** What the source said of its parts, after these rows. */
+  @Nullable Lull lull;
 
   boolean isLast;
 
@@ -51,6 +66,7 @@ final class Batch {
     Arrays.fill(rows.refs, null);
     notices.clear();
     newParts.clear();
+    lull = null;
     size = 0;
     extraBytes = 0;
   }

@@ -162,6 +162,7 @@ final class Catalog {
 
   void tick(ProcessingClock clock) {
     clock.tick();
+    deployments.forEach(each -> each.edition().endpoints.inlets.forEach(Inlet::tick));
     allChannels().forEach(Channel::tick);
     for (RunningQuery query : queries()) {
       if (!query.hasEventTime()) {

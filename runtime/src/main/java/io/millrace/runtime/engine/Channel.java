@@ -250,11 +250,31 @@ final class Channel {
 
   /** Applies IDLE AFTER. An idle stream also keeps up with the streams that it would hold back. */
   void tick() {
-    if (timeline != null && !ended && definition.disorder().idleAfter() > 0) {
-      timeline.tick();
-      if (timeline.silence.isIdle() && timeline.silence.counts()) {
-        timeline.promise(Waits.wantedOf(this));
+    if (timeline != null && !ended && timeline.silence.counts()) {
+      timeline.tick(services.clock().read(), producer -> true, true);
+      keepUp();
+    }
+  }
+
+  /** The same for a source that says which of its parts have no backlog. */
+  void tick(Batch.Lull lull) {
+    if (timeline != null && !ended) {
+      boolean isWhole = lull.parts().containsAll(ledger.parts.names());
+      boolean partsAreProducers = definition.disorder().producerColumn() < 0;
+      timeline.tick(
+          lull.at(),
+          producer ->
+              isWhole || (partsAreProducers && producer != null && lull.parts().contains(producer)),
+          isWhole);
+      if (isWhole) {
+        keepUp();
       }
+    }
+  }
+
+  private void keepUp() {
+    if (timeline().silence.isIdle()) {
+      timeline().promise(Waits.wantedOf(this));
     }
   }
 

@@ -2,6 +2,7 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.value.Ticks;
 import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Source;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -36,6 +38,9 @@ final class Decoder extends RowFiller implements Collector {
   private int part;
   private long handedOver;
   private final Source source;
+  private final ProcessingClock clock;
+  private final boolean mindsOrder;
+  private long lastTime = Ticks.DAWN;
   private byte @Nullable [] lastPosition;
 
   /** The rows, good or bad, but for the good ones of the batch in hand. */
@@ -47,10 +52,12 @@ final class Decoder extends RowFiller implements Collector {
   /** While the source waits for data, the number of batches that hold all it has had; else -1. */
   private volatile long caughtUpAt = -1;
 
-  Decoder(Channel channel, Source source) {
+  Decoder(Channel channel, Source source, ProcessingClock clock) {
     super(channel);
     this.channel = channel;
     this.source = source;
+    this.clock = clock;
+    mindsOrder = channel.hasEventTime() && channel.timeline().needsOrder();
     channel.ledger.parts.names().forEach(name -> parts.put(name, parts.size() + 1));
     inspection = channel.newInspection();
     batch = new Batch(channel.intake.shape());
@@ -119,6 +126,7 @@ final class Decoder extends RowFiller implements Collector {
     lastPosition = source.position();
     batch.position = lastPosition;
     counted += batch.size;
+    lastTime = lastTime();
     Batch next = spare.poll();
     next = next != null ? next : new Batch(channel.intake.shape());
     if (batch.size < batch.capacity) {
@@ -213,5 +221,20 @@ final class Decoder extends RowFiller implements Collector {
       handOver();
     }
     caughtUpAt = handedOver;
+  }
+
+  @Override
+  public void caughtUp(Set<String> parts) {
+    if (channel.definition.disorder().idleAfter() > 0) {
+      boolean wasIdle = caughtUpAt >= 0;
+      batch.lull = new Batch.Lull(Set.copyOf(parts), clock.read());
+      handOver();
+      caughtUpAt = wasIdle ? handedOver : -1;
+    }
+  }
+
+  @Override
+  public long lastTime() {
+    return mindsOrder && batch.size > 0 ? channel.timeOf(batch.rows, batch.size - 1) : lastTime;
   }
 }

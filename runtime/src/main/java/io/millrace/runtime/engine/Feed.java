@@ -31,6 +31,7 @@ final class Feed implements Closeable {
   private long batchesTaken;
   private long rowsTaken;
   private long rowsReleased;
+  private boolean tellsOfLulls;
   private boolean isRead;
   private boolean isDone;
   private boolean isClosed;
@@ -62,9 +63,9 @@ final class Feed implements Closeable {
     sorter = bookmark.isSorted ? new Sorter(channel.intake.shape(), sortBudget) : null;
     turns = new Turns(channel);
     sorted = this::release;
-    decoder = new Decoder(channel, source);
+    decoder = new Decoder(channel, source, services.clock());
     if (channel.hasEventTime() && sorter == null) {
-      channel.timeline().silence.backlog = () -> !isCaughtUp();
+      channel.timeline().silence.backlog = () -> tellsOfLulls || !isCaughtUp();
     }
   }
 
@@ -158,6 +159,9 @@ final class Feed implements Closeable {
     offer(batch, slot, batch.size, counts);
     if (sorter != null) {
       sorter.added(batch);
+    } else if (batch.lull != null) {
+      tellsOfLulls = true;
+      channel.tick(batch.lull);
     }
     if (!bookmark.isBehind() && batch.position != null) {
       bookmark.position = batch.position;
@@ -170,12 +174,8 @@ final class Feed implements Closeable {
       rowsTaken++;
       requireSame(!counts || bookmark.pass(0));
     }
-    if (!isKnown && notice.raw() == null) {
-      reporter.warn(channel.ledger.sourceOf(notice.position()) + ": " + notice.detail());
-    } else if (!isKnown) {
-      reporter.reject(
-          channel.ledger.malformed(
-              notice.position(), notice.detail(), requireNonNull(notice.raw())));
+    if (!isKnown) {
+      notice.report(channel.ledger, reporter);
     }
   }
 

@@ -33,6 +33,7 @@ final class Inlet implements Closeable {
   /** Whether a batch was cut short, so that the bookmark does not say what the queries have had. */
   boolean isTorn;
 
+  private @Nullable Refresh refresh;
   private volatile boolean isClosed;
 
   /** A source that refuses its position is read from its start, if the stream may be reset. */
@@ -46,7 +47,7 @@ final class Inlet implements Closeable {
     this.channel = channel;
     this.request = request;
     this.identity = identity;
-    if (saved != null && channel.definition.refresh() == 0) {
+    if (saved != null && !isRefreshed()) {
       bookmark.restore(saved.head().open());
       if (saved.label().revision() != label().revision()) {
         bookmark.forgetDigests();
@@ -80,13 +81,21 @@ final class Inlet implements Closeable {
                 position));
   }
 
-  /** Opens a table's source again, from its start. */
-  void reopen() throws IOException {
-    Source before = source;
-    source = open(null);
-    bookmark = new Bookmark();
-    feed = null;
-    before.close();
+  boolean isRefreshed() {
+    return channel.definition.refresh() > 0;
+  }
+
+  /** For a table that has had its last row. */
+  void finishLoad(Services services) {
+    channel.finishLoad();
+    refresh = isRefreshed() ? new Refresh(channel, request, services) : null;
+  }
+
+  /** Inside the gate. */
+  void tick() {
+    if (refresh != null && !isClosed) {
+      refresh.tick();
+    }
   }
 
   /** Whether it has nothing more to give. */
@@ -141,6 +150,9 @@ final class Inlet implements Closeable {
   @Override
   public void close() throws IOException {
     isClosed = true;
+    if (refresh != null) {
+      refresh.cancel();
+    }
     try (Source unused = source) {
       if (feed != null) {
         feed.close();

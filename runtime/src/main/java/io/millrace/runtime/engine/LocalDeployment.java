@@ -94,6 +94,7 @@ final class LocalDeployment implements Deployment {
   boolean needsTicks() {
     return allQueries().stream().anyMatch(q -> !q.hasEventTime() && q.definition.hasTimeWindow())
         || edition.manifest.streams().stream().anyMatch(stream -> stream.disorder().idleAfter() > 0)
+        || edition.endpoints.inlets.stream().anyMatch(Inlet::isRefreshed)
         || channels().stream().anyMatch(input -> input.definition.disorder().idleAfter() > 0);
   }
 

@@ -13,7 +13,7 @@ final class Parts {
   private final List<String> names = new ArrayList<>();
 
   static long position(int part, long line) {
-    return ((long) part << LINE_BITS) | line;
+    return ((long) part << LINE_BITS) | lineOf(line);
   }
 
   static int partOf(long position) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,11 +151,14 @@ final class Producers {
   }
 
   /** Forgets those that have not been heard after that time on the wall clock. */
-  void forgetSilentSince(long then, Consumer<Producer> forgotten) {
+  void forgetSilentSince(
+      long then, Predicate<@Nullable Object> among, Consumer<Producer> forgotten) {
     for (Iterator<Producer> all = byKey.values().iterator(); all.hasNext(); ) {
       Producer producer = all.next();
       if (producer.heardAt > then) {
         break;
+      } else if (!among.test(producer.key)) {
+        continue;
       }
       all.remove();
       byTime.remove(producer);

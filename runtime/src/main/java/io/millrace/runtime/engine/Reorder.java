@@ -14,6 +14,7 @@ import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +35,18 @@ final class Reorder {
 
   private static final int MAX_SPARES = 16;
 
+  /** Without a lateness, rows wait only for a producer that is behind: as a rule, within this. */
+  private static final long USUAL_SKEW = TimeUnit.SECONDS.toNanos(1);
+
   private final Shape shape;
   private final Memory memory;
 
   /** A bucket's number is a time shifted right by so many bits. */
   private final int shift;
 
-  private final @Nullable Bucket[] ring;
+  /** Without a lateness it is made only when a row has to wait. */
+  private @Nullable Bucket[] ring;
+
   private final BitSet filled = new BitSet();
   private final ArrayDeque<Bucket> spares = new ArrayDeque<>();
 
@@ -58,7 +64,8 @@ final class Reorder {
   Reorder(Shape shape, long lateness, Memory memory) {
     this.shape = shape;
     this.memory = memory;
-    shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(lateness) - (RING_BITS - 1));
+    long span = lateness == 0 ? USUAL_SKEW : lateness;
+    shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - (RING_BITS - 1));
     ring = new Bucket[lateness == 0 ? 1 : 1 << RING_BITS];
     reached = Ticks.DAWN >> shift;
     slots = new Slots(memory);
@@ -69,6 +76,7 @@ final class Reorder {
   void add(long time, Rows rows, int slot) {
     long distance = (time >> shift) - reached;
     if (distance <= 0 || distance >= ring.length) {
+      ring = ring.length == 1 ? new Bucket[1 << RING_BITS] : ring;
       addToHeap(time, rows, slot);
       return;
     }

@@ -2,7 +2,6 @@ package io.millrace.runtime.engine;
 
 import io.millrace.api.Progress;
 import io.millrace.api.QueryFailedException;
-import io.millrace.runtime.value.Ticks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -10,9 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -29,7 +26,6 @@ final class Run {
   private final Checkpoints checkpoints;
   private final Gate gate;
   private final Consumer<Progress> progress;
-  private final Map<Inlet, Long> refreshAt = new HashMap<>();
 
   /** Those of the streams, and those of them that have more to give. */
   private final List<Feed> feeds = new ArrayList<>();
@@ -78,7 +74,12 @@ final class Run {
   }
 
   private void finish(End end) {
-    List<Channel> inputs = edition.endpoints.inlets.stream().map(inlet -> inlet.channel).toList();
+    boolean tablesGoOn = edition.isFedByJava() || edition.network.queries.isEmpty();
+    List<Channel> inputs =
+        edition.endpoints.inlets.stream()
+            .filter(inlet -> !(tablesGoOn && inlet.isRefreshed()))
+            .map(inlet -> inlet.channel)
+            .toList();
     survive(
         () -> catalog.end(inputs, edition.isFedByJava() ? List.of() : List.of(deployment), end));
     checkpoints.commit(outputs());
@@ -99,7 +100,7 @@ final class Run {
     edition = deployment.edition();
     lookout = new Lookout(edition.network.queries, services);
     outputs().forEach(output -> output.flushEachCall(false));
-    refreshAt.keySet().retainAll(edition.endpoints.inlets);
+
     feeds.clear();
     for (Inlet inlet : edition.endpoints.inlets) {
       if (!inlet.channel.definition.isTimeless() && !inlet.isDone()) {
@@ -149,10 +150,7 @@ final class Run {
     Feed feed = gate.call(() -> feedOf(inlet));
     step(feed, WAIT_MILLIS);
     if (feed.isDone()) {
-      survive(table::finishLoad);
-      if (table.definition.refresh() > 0) {
-        refreshAt.put(inlet, Ticks.plus(services.clock().read(), table.definition.refresh()));
-      }
+      survive(() -> inlet.finishLoad(services));
     }
     report(List.of(feed));
   }
@@ -235,11 +233,10 @@ final class Run {
         });
   }
 
-  private void refreshTables() throws IOException {
-    for (Map.Entry<Inlet, Long> due : refreshAt.entrySet()) {
-      if (due.getValue() <= services.clock().read()) {
-        due.setValue(Ticks.NEVER);
-        due.getKey().reopen();
+  private void refreshTables() {
+    for (Inlet inlet : edition.endpoints.inlets) {
+      if (inlet.isRefreshed()) {
+        survive(inlet::tick);
       }
     }
   }

@@ -20,6 +20,7 @@ import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -293,16 +294,20 @@ final class Timeline implements Leaps.Target {
     readers.advance(watermark);
   }
 
-  /** Leaves out idle producers. A stream that has no other moves on with the wall clock. */
-  void tick() {
-    if (producers == null || !silence.counts()) {
+  /**
+   * Leaves out the producers that were idle at that time on the wall clock. A stream that has no
+   * other, and has caught up with its source, moves on with that clock.
+   */
+  void tick(long now, Predicate<@Nullable Object> hasNoBacklog, boolean isCaughtUp) {
+    if (producers == null) {
       return;
     }
-    long now = services.clock().read();
     producers.forgetSilentSince(
-        Ticks.minus(now, disorder.idleAfter()), leaps == null ? unused -> {} : leaps::giveUp);
+        Ticks.minus(now, disorder.idleAfter()),
+        hasNoBacklog,
+        leaps == null ? unused -> {} : leaps::giveUp);
     long reached = Math.max(watermark, promised());
-    long idleTime = silence.takeIdleTime(now);
+    long idleTime = isCaughtUp ? silence.takeIdleTime(now) : 0;
     promise(reached == DAWN ? DAWN : Ticks.plus(reached, idleTime));
   }
 

@@ -190,6 +190,41 @@ abstract class DatabaseCases {
   }
 
   @Test
+  void aTableIsRefreshedAllAtOnceAndOutlastsAFailedRefresh() throws Exception {
+    execute("CREATE TABLE t (k VARCHAR(9), n INT)");
+    execute("INSERT INTO t SELECT CONCAT('k', x), 1 FROM GENERATE_SERIES(1, 3000) AS s (x)");
+    Deployment deployment =
+        deploy(
+            STREAM
+                + "CREATE TABLE r (k VARCHAR PRIMARY KEY, n INT) REFRESH EVERY 1 MINUTE FROM"
+                + endpoint("table = t")
+                + "SELECT r.n FROM s LEFT JOIN r ON s.k = r.k");
+    List<Object> found = new ArrayList<>();
+    deployment.query("q1").subscribe(Row.class, row -> found.add(row.get(0)));
+    deployment.run(Ending.AT_LAST_ROW);
+    send(1, "k3000", 0);
+
+    execute("ALTER TABLE t RENAME COLUMN n TO away");
+    now = now.plusSeconds(60);
+    while (news.isEmpty()) {
+      send(1, "k3000", 0);
+      Thread.sleep(1);
+    }
+    assertThat(news.get(0)).contains("r keeps its old rows").contains("no column 'n'");
+    execute("UPDATE t SET away = 2");
+    execute("ALTER TABLE t RENAME COLUMN away TO n");
+    send(1, "k3000", 0);
+    assertThat(found).containsOnly(1);
+
+    now = now.plusSeconds(60);
+    while (!Integer.valueOf(2).equals(found.get(found.size() - 1))) {
+      send(1, "k3000", 0);
+      Thread.sleep(1);
+    }
+    assertThat(found).containsOnly(1, 2);
+  }
+
+  @Test
   void aLostConnectionLosesNoRow() throws SQLException {
     execute("CREATE TABLE t (k VARCHAR(9), n INT)");
     deploy(STREAM + "SELECT k, n FROM s INTO" + endpoint("table = t, retry_delay = '1 ms'"));
