@@ -150,13 +150,18 @@ export class ApplicationPage {
 
   #controls({ name, state }) {
     const address = path`applications/${name}`;
-    return html`
-      ${
+    return html` ${
         state === "stopped"
           ? html`<button @click=${() => this.#act("", "POST", `${address}/start`)}>Start</button>`
-          : html`<button @click=${() => this.#act(`Stop ${name}? Its queries will miss the rows that come meanwhile.`, "POST", `${address}/stop`)}>Stop</button>`
+          : html`<button
+              @click=${() => this.#act(`Stop ${name}? Its queries will miss the rows that come meanwhile.`, "POST", `${address}/stop`)}
+            >
+              Stop
+            </button>`
       }
-      <button class="bad" @click=${() => this.#act(`Delete ${name}, and its state?`, "DELETE", address)}>Delete</button>`;
+      <button class="bad" @click=${() => this.#act(`Delete ${name}, and its state?`, "DELETE", address)}>
+        Delete
+      </button>`;
   }
 
   #parameters() {
@@ -164,7 +169,12 @@ export class ApplicationPage {
     const field = (name, i) => {
       const set = (event) => this.#edit({ parameters: { ...this.#draft.parameters, [name]: event.target.value } });
       return html`<label for="parameter-${i}"><code>:${name}</code></label>
-        <input id="parameter-${i}" placeholder="value" .value=${Object.hasOwn(parameters, name) ? parameters[name] : ""} @input=${set} />`;
+        <input
+          id="parameter-${i}"
+          placeholder="value"
+          .value=${Object.hasOwn(parameters, name) ? parameters[name] : ""}
+          @input=${set}
+        />`;
     };
     const names = parametersOf(text);
     return names.length === 0 ? nothing : html`<div class="fields">${names.map(field)}</div>`;
@@ -172,7 +182,9 @@ export class ApplicationPage {
 
   #remarks() {
     if (!this.#verdict)
-      return html`<li class="muted">Text is checked as you type. Ctrl-Space completes a name, and Ctrl-Enter deploys.</li>`;
+      return html`<li class="muted">
+        Text is checked as you type. Ctrl-Space completes a name, and Ctrl-Enter deploys.
+      </li>`;
     const { diagnostics = [], changes = [], error } = this.#verdict;
     const remark = (word, tone, ...content) => html`<li>${pill(word, tone)}${content}</li>`;
     const text = (words) => html`<span class="text">${words}</span>`;
@@ -195,8 +207,7 @@ export class ApplicationPage {
     if (this.#name && !application) return missing("application", this.#name);
     if (!this.#isLoaded) return nothing;
     const rename = (event) => this.#edit({ name: event.target.value.trim() });
-    return html`
-      <header>
+    return html` <header>
         <h1>${this.#name || "New application"}</h1>
         ${application ? pill(application.state) : html`<input aria-label="Name" placeholder="Name" .value=${this.#draft.name} @input=${rename} />`}
         <span class="grows muted">${application && drafts.has(this.#name) ? "edited, and not deployed" : ""}</span>
@@ -207,10 +218,17 @@ export class ApplicationPage {
       ${
         this.#editor
           ? html`<section class="card workbench fills">
-            ${this.#editor.element}
-            <footer>${this.#parameters()}<ul aria-label="Problems" aria-live="polite">${this.#remarks()}</ul></footer>
-          </section>`
-          : html`<div class="card">${empty("This application is a file of the server's. Its text may hold passwords, so it is not shown.")}</div>`
+              ${this.#editor.element}
+              <footer>
+                ${this.#parameters()}
+                <ul aria-label="Problems" aria-live="polite">
+                  ${this.#remarks()}
+                </ul>
+              </footer>
+            </section>`
+          : html`<div class="card">
+              ${empty("This application is a file of the server's. Its text may hold passwords, so it is not shown.")}
+            </div>`
       }`;
   }
 

@@ -109,7 +109,10 @@ export class LiveResults {
       this.#order = sign < 0 && !this.#query.changelog ? undefined : { column: i, sign: -sign || 1 };
       this.#redraw();
     };
-    return html`<th class=${isNumeric(column) ? "number" : ""} aria-sort=${sign ? (sign > 0 ? "ascending" : "descending") : nothing}>
+    return html`<th
+      class=${isNumeric(column) ? "number" : ""}
+      aria-sort=${sign ? (sign > 0 ? "ascending" : "descending") : nothing}
+    >
       <button class="plain" title=${column.type} @click=${sort}>${column.name}</button>
     </th>`;
   }
@@ -117,11 +120,23 @@ export class LiveResults {
   #table(rows) {
     const { columns, changelog } = this.#query;
     const line = ({ time: when, values }) =>
-      html`<tr><td class="time muted" title=${when}>${when && time(when)}</td>${values.map((value, i) => cell(columns[i], value))}</tr>`;
-    return html`<div class="scrolls"><table>
-      <thead><tr><th>${changelog ? "Since" : "UTC"}</th>${columns.map((column, i) => this.#heading(column, i))}</tr></thead>
-      <tbody>${this.#sorted(rows).slice(0, MAX_SHOWN).map(line)}</tbody>
-    </table></div>`;
+      html`<tr>
+        <td class="time muted" title=${when}>${when && time(when)}</td>
+        ${values.map((value, i) => cell(columns[i], value))}
+      </tr>`;
+    return html`<div class="scrolls">
+      <table>
+        <thead>
+          <tr>
+            <th>${changelog ? "Since" : "UTC"}</th>
+            ${columns.map((column, i) => this.#heading(column, i))}
+          </tr>
+        </thead>
+        <tbody>
+          ${this.#sorted(rows).slice(0, MAX_SHOWN).map(line)}
+        </tbody>
+      </table>
+    </div>`;
   }
 
   #choice(label, part, options) {
@@ -129,17 +144,21 @@ export class LiveResults {
       this.#plotted[part] = Number(event.target.value);
       this.#redraw();
     };
-    return html`<label class="muted">${label} <select @change=${choose}>
-      ${options.map(([i, name]) => html`<option value=${i} .selected=${i === this.#plotted[part]}>${name}</option>`)}
-    </select></label>`;
+    return html`<label class="muted"
+      >${label}
+      <select @change=${choose}>
+        ${options.map(([i, name]) => html`<option value=${i} .selected=${i === this.#plotted[part]}>${name}</option>`)}
+      </select></label
+    >`;
   }
 
   #tools(rows, lines) {
     const { columns, changelog, state } = this.#query;
     const named = (wanted) => columns.flatMap((column, i) => (wanted(column) ? [[i, column.name]] : []));
     const total = this.#rows.isPartial ? `more than ${count(rows.length)} rows` : plural(rows.length, "row");
-    return html`
-      <span class="muted" ?hidden=${!changelog}>${rows.length > MAX_SHOWN ? `${MAX_SHOWN} of ` : ""}${total} now</span>
+    return html` <span class="muted" ?hidden=${!changelog}
+        >${rows.length > MAX_SHOWN ? `${MAX_SHOWN} of ` : ""}${total} now</span
+      >
       <span class="muted" ?hidden=${lines.length <= MAX_LINES}>${MAX_LINES} of ${count(lines.length)} lines</span>
       ${
         this.#plotted.column < 0
@@ -149,7 +168,9 @@ export class LiveResults {
               this.#choice("by", "by", [[-1, "nothing"], ...named(() => true)]),
             ]
       }
-      <button ?disabled=${state !== "running"} @click=${() => (this.#isPaused ? this.#resume() : this.#pause())}>${this.#isPaused ? "Resume" : "Pause"}</button>`;
+      <button ?disabled=${state !== "running"} @click=${() => (this.#isPaused ? this.#resume() : this.#pause())}>
+        ${this.#isPaused ? "Resume" : "Pause"}
+      </button>`;
   }
 
   view() {

@@ -35,7 +35,9 @@ function signInForm() {
   };
   return html`<form class="card sign-in" @submit=${submit}>
     ${brand}
-    <label class="muted" for="token">Enter the token that <code>cql serve</code> printed, or that <code>CQL_TOKEN</code> holds.</label>
+    <label class="muted" for="token"
+      >Enter the token that <code>cql serve</code> printed, or that <code>CQL_TOKEN</code> holds.</label
+    >
     <input id="token" type="password" placeholder="Token" autocomplete="off" pattern=" *[!-~]+ *" required autofocus />
     ${notice(trouble, "error")}
     <button class="primary">Sign in</button>

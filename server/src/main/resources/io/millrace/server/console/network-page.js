@@ -8,10 +8,10 @@ import { isWanted } from "./sidebar.js";
 
 const MAX_DRAWN = 60;
 
-const face = (picture, name, flag, figure, history = []) => html`
-  <span class="badge">${icon(picture)}</span>
-  <span class="title"><span class="grows" title=${name}>${name}</span>${flag}</span>
-  <span class="figure grows" title=${figure}>${figure}</span>${sparkline(history)}`;
+const face = (picture, name, flag, figure, history = []) =>
+  html` <span class="badge">${icon(picture)}</span>
+    <span class="title"><span class="grows" title=${name}>${name}</span>${flag}</span>
+    <span class="figure grows" title=${figure}>${figure}</span>${sparkline(history)}`;
 
 const rejections = ({ rejected }) =>
   rejected > 0 ? html`<span title="Rejected rows">${pill(short(rejected), "error")}</span>` : nothing;
@@ -85,11 +85,11 @@ export class NetworkPage {
     const hint = empty(html`<h2>Nothing is deployed</h2>`, html`<a href="#/applications">Write an application</a>`);
     const tool = (picture, label, action) =>
       html`<button aria-label=${label} title=${label} @click=${action}>${icon(picture)}</button>`;
-    return html`
-      <header>
+    return html` <header>
         <h1>Network</h1>
         <span class="muted">
-          ${plural(applications.length, "application")} · ${plural(streams.length, "stream")} · ${plural(queries.length, "query", "queries")}
+          ${plural(applications.length, "application")} · ${plural(streams.length, "stream")} ·
+          ${plural(queries.length, "query", "queries")}
         </span>
         ${failed > 0 ? pill(`${failed} failed`, "failed") : nothing}
       </header>
@@ -102,7 +102,9 @@ export class NetworkPage {
       <section class="card network fills" aria-label="Graph">
         ${this.#graph.show(network(wanted.slice(0, MAX_DRAWN)))}
         ${streams.length + queries.length === 0 ? hint : nothing}
-        <p class="more" ?hidden=${wanted.length <= MAX_DRAWN}>${MAX_DRAWN} of ${count(wanted.length)} queries; filter by name to see others</p>
+        <p class="more" ?hidden=${wanted.length <= MAX_DRAWN}>
+          ${MAX_DRAWN} of ${count(wanted.length)} queries; filter by name to see others
+        </p>
         <div class="tools">
           ${tool("plus", "Zoom in", () => this.#graph.zoom(1.25))}${tool("minus", "Zoom out", () => this.#graph.zoom(0.8))}
           ${tool("fit", "Fit", () => this.#graph.fit())}

@@ -30,7 +30,13 @@ export const notice = (text, tone = "") => (text ? html`<p class="notice ${tone}
 export const empty = (...content) => html`<div class="empty">${content}</div>`;
 
 export const card = (title, body, aside = nothing) =>
-  html`<section class="card" aria-label=${title}><header><h2 class="grows">${title}</h2>${aside}</header>${body}</section>`;
+  html`<section class="card" aria-label=${title}>
+    <header>
+      <h2 class="grows">${title}</h2>
+      ${aside}
+    </header>
+    ${body}
+  </section>`;
 
 /** The value of a CSS variable, for what is drawn on a canvas. */
 export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -44,8 +50,8 @@ export function sparkline(values) {
   </svg>`;
 }
 
-export const tile = (label, value, note, { history = [], isBad = false } = {}) => html`
-  <div class="card tile">
+export const tile = (label, value, note, { history = [], isBad = false } = {}) =>
+  html` <div class="card tile">
     <dt>${label}</dt>
     <dd><b class=${isBad ? "bad" : ""}>${value}</b>${sparkline(history)}<small>${note}</small></dd>
   </div>`;

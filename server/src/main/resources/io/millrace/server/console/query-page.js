@@ -32,9 +32,14 @@ const planCard = (plan) =>
     "Plan",
     html`<table>
       <thead>
-        <tr><th>Operator</th>${["Rows in", "Rows out", "Failures", "State"].map((title) => html`<th class="number">${title}</th>`)}</tr>
+        <tr>
+          <th>Operator</th>
+          ${["Rows in", "Rows out", "Failures", "State"].map((title) => html`<th class="number">${title}</th>`)}
+        </tr>
       </thead>
-      <tbody>${steps(plan)}</tbody>
+      <tbody>
+        ${steps(plan)}
+      </tbody>
     </table>`,
     html`<span class="muted">Rows flow from the bottom up.</span>`,
   );
@@ -79,28 +84,33 @@ export class QueryPage {
     if (!query) return missing("query", this.#name);
     const { latencySeconds: latency } = query;
     const inputs = query.inputs.map((name) => monitor.stream(name)).filter(takesRows);
-    return html`
-      <header>
+    return html` <header>
         <h1>${query.name}</h1>
         ${pill(query.state)}${pill(query.changelog ? "changelog" : "stream", "")}
         <span class="muted remark">
-          in <a href=${link("applications", query.application)}>${query.application}</a> ${query.waitsFor ? waiting(query.waitsFor) : nothing}
+          in
+          <a href=${link("applications", query.application)}>${query.application}</a>
+          ${query.waitsFor ? waiting(query.waitsFor) : nothing}
         </span>
-        <button ?hidden=${inputs.length === 0} aria-expanded=${Boolean(this.#testRows)} @click=${() => this.#toggleTestRows(inputs)}>Test row</button>
+        <button
+          ?hidden=${inputs.length === 0}
+          aria-expanded=${Boolean(this.#testRows)}
+          @click=${() => this.#toggleTestRows(inputs)}
+        >
+          Test row
+        </button>
       </header>
       ${notice(query.failure, "error")}
       <dl class="tiles">
         ${tile("Rows in", rate(query.in.rate), `${count(query.rowsIn)} in all`, { history: query.in.history })}
         ${tile("Results", rate(query.out.rate), `${count(query.rowsOut)} in all`, { history: query.out.history })}
-        ${rejectedTile(query.rejected, "rows")}
-        ${tile("State", bytes(query.stateBytes), "estimated")}
-        ${lagTile(query)}
+        ${rejectedTile(query.rejected, "rows")} ${tile("State", bytes(query.stateBytes), "estimated")} ${lagTile(query)}
         ${tile("Latency", duration(latency?.median), latency ? `worst ${duration(latency.max)}` : "no result sampled")}
       </dl>
-      <div class="pair" ?hidden=${!this.#testRows}>${inputs.map((input) => this.#testRows?.get(input.name)?.view(input))}</div>
-      ${this.#results.view()}
-      ${this.#plan ? planCard(this.#plan) : nothing}
-      ${rejectionsCard(this.#rejections)}`;
+      <div class="pair" ?hidden=${!this.#testRows}>
+        ${inputs.map((input) => this.#testRows?.get(input.name)?.view(input))}
+      </div>
+      ${this.#results.view()} ${this.#plan ? planCard(this.#plan) : nothing} ${rejectionsCard(this.#rejections)}`;
   }
 
   close() {

@@ -27,7 +27,10 @@ function section(title, page, all, describe) {
     return entry(link(page, each.name), html`<span class="dot ${tone}"></span>`, each.name, figure);
   });
   const more = wanted.length > MAX_LISTED ? html`<h2>and ${count(wanted.length - MAX_LISTED)} more</h2>` : nothing;
-  return html`<section><h2>${title}</h2>${entries}${more}</section>`;
+  return html`<section>
+    <h2>${title}</h2>
+    ${entries}${more}
+  </section>`;
 }
 
 export function sidebar({ isConnected, redraw, signOut }) {

@@ -41,22 +41,20 @@ export class StreamPage {
     const stream = monitor.stream(this.#name);
     if (!stream) return missing("stream", this.#name);
     const rates = new Map([["rows in", stream.in.rates]]);
-    return html`
-      <header>
+    return html` <header>
         <h1>${stream.name}</h1>
         ${pill(stream.kind, "")}${pill(stream.state)}
-        <span class="muted">${stream.from ? `from ${stream.from.connector} ${stream.from.address} · ` : ""}${readers(stream.name)}${stream.slowestProducer ? ` · slowest producer: ${stream.slowestProducer}` : ""}</span>
+        <span class="muted"
+          >${stream.from ? `from ${stream.from.connector} ${stream.from.address} · ` : ""}${readers(stream.name)}${stream.slowestProducer ? ` · slowest producer: ${stream.slowestProducer}` : ""}</span
+        >
       </header>
       <dl class="tiles">
         ${tile("Rows in", rate(stream.in.rate), `${count(stream.rowsIn)} in all`, { history: stream.in.history })}
-        ${rejectedTile(stream.rejected, reasons(stream))}
-        ${tile("State", bytes(stream.stateBytes), "estimated")}
-        ${lagTile(stream)}
-        ${tile("Latency", duration(stream.latencySeconds), "age of the newest row")}
+        ${rejectedTile(stream.rejected, reasons(stream))} ${tile("State", bytes(stream.stateBytes), "estimated")}
+        ${lagTile(stream)} ${tile("Latency", duration(stream.latencySeconds), "age of the newest row")}
       </dl>
       <div class="pair">
-        ${card("Rows a second", this.#chart.show(rates))}
-        ${takesRows(stream) ? this.#testRow.view(stream) : nothing}
+        ${card("Rows a second", this.#chart.show(rates))} ${takesRows(stream) ? this.#testRow.view(stream) : nothing}
       </div>
       ${rejectionsCard(this.#rejections)}`;
   }

@@ -84,12 +84,20 @@ export class TestRow {
       column.name === stream.timeColumn && now(column)
         ? "now"
         : (column.formats?.[0] ?? (column.nullable ? "NULL" : ""));
-    const field = (column, i) => html`
-      <label for="${stream.name} ${i}">${column.name}<small>${column.type}</small></label>
-      <input id="${stream.name} ${i}" name=${column.name} autocomplete="off" spellcheck="false" placeholder=${hint(column)} />`;
+    const field = (column, i) =>
+      html` <label for="${stream.name} ${i}">${column.name}<small>${column.type}</small></label>
+        <input
+          id="${stream.name} ${i}"
+          name=${column.name}
+          autocomplete="off"
+          spellcheck="false"
+          placeholder=${hint(column)}
+        />`;
     return card(
       `Send a test row to ${stream.name}`,
-      html`<form class="fields" @submit=${submit}>${stream.columns.map(field)}<button class="primary">Send</button></form>
+      html`<form class="fields" @submit=${submit}>
+          ${stream.columns.map(field)}<button class="primary">Send</button>
+        </form>
         ${notice(...this.#outcome)}`,
       html`<span class="muted">It reaches every query and sink.</span>`,
     );
