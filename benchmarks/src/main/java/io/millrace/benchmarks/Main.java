@@ -118,6 +118,12 @@ public final class Main implements Callable<Integer> {
           "In place of the cases, print rows/s from a file and from Kafka on one core, and the heap under a slow sink.")
   private boolean kafka;
 
+  @Option(
+      names = "--counters",
+      description =
+          "Print Millrace's time with the operators' counters over that without: the mean of the trials, the least and the greatest.")
+  private boolean counters;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -131,7 +137,8 @@ public final class Main implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, RunnerException, InterruptedException {
+  public Integer call()
+      throws IOException, RunnerException, InterruptedException, ReflectiveOperationException {
     boolean agreed = true;
     if (nexmark) {
       agreed = Nexmark.run(chosen(Nexmark.QUERIES), stopwatch.quick);
@@ -150,6 +157,10 @@ public final class Main implements Callable<Integer> {
     } else if (scaling) {
       for (Scaling pair : SCALINGS) {
         printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));
+      }
+    } else if (counters) {
+      for (Workload workload : chosen(CASES)) {
+        CounterCost.print(workload, stopwatch.isQuick() ? 4 : 12);
       }
     } else if (disorder) {
       for (Workload workload : chosen(CASES)) {
