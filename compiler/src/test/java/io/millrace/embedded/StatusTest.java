@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.millrace.Millrace;
+import io.millrace.api.Bindings;
+import io.millrace.api.Deployment;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.EventTime;
@@ -186,6 +188,22 @@ class StatusTest {
               assertThat(newest.rejection().detail()).contains("division by zero");
               assertThat(newest.rejection().raw()).hasSizeLessThanOrEqualTo(1001);
             });
+  }
+
+  @Test
+  void aReplacedQueryCountsItsKeptStateAndSamplesAgain() {
+    String text = "CREATE QUERY q AS SELECT MEDIAN(amount) AS middle FROM sales EMIT EARLY";
+    Deployment deployment = engine.deploy(engine.compile(text));
+    Query query = deployment.query("q");
+    for (int i = 0; i < 1000; i++) {
+      sell(1, "tea", i);
+    }
+    long held = find(query.status(), "Aggregate").stateBytes();
+
+    deployment.replace(deployment.compile(text + "; SELECT item FROM sales"), new Bindings());
+    assertThat(find(query.status(), "Aggregate").stateBytes()).isGreaterThan(held / 2);
+    sell(90, "tea", 5000);
+    assertThat(query.status().latency().max()).isEqualTo(Duration.ofSeconds(10));
   }
 
   @Test
