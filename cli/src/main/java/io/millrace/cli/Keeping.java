@@ -26,7 +26,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code run} that let it outlive a crash or an edit. */
+/** The options that let a run or a server outlive a crash or an edit. */
 final class Keeping {
   @Option(
       names = "--state",

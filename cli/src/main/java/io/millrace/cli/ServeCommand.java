@@ -1,5 +1,7 @@
 package io.millrace.cli;
 
+import io.millrace.api.Bindings;
+import io.millrace.api.EngineOptions;
 import io.millrace.server.Permissions;
 import io.millrace.server.Server;
 import io.millrace.server.Settings;
@@ -84,6 +86,7 @@ final class ServeCommand implements Callable<Integer> {
       description = "Lets it call this Java class, or this one method.")
   private List<String> classes = List.of();
 
+  @Mixin private Keeping keeping = new Keeping();
   @Mixin private ClassPath classPath = new ClassPath();
 
   @Override
@@ -121,6 +124,12 @@ final class ServeCommand implements Callable<Integer> {
       throw new UsageException("CQL_TOKEN: " + e.getMessage());
     }
     files.forEach(settings::file);
+    EngineOptions kept = new EngineOptions();
+    Bindings bindings = new Bindings();
+    keeping.applyTo(kept, bindings);
+    if (kept.stateFolder() != null) {
+      settings.state(kept.stateFolder(), kept.checkpointEvery()).resets(bindings.resets());
+    }
     return settings
         .listen(host, port)
         .parameters(Wiring.pairs("--param", parameters))

@@ -18,6 +18,7 @@ public final class Bindings {
   private final Set<String> queries = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> resets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable Endpoint defaultOutput;
+  private boolean readsAllInputs;
 
   /** Gives a parameter its value. Text is read as the type that the query needs. */
   public Bindings parameter(String name, Object value) {
@@ -63,6 +64,17 @@ public final class Bindings {
   /** The queries and streams that may start empty. */
   public Set<String> resets() {
     return Collections.unmodifiableSet(resets);
+  }
+
+  /** Reads even the inputs that none of the program's queries reads, for other programs' sake. */
+  public Bindings readAllInputs() {
+    readsAllInputs = true;
+    return this;
+  }
+
+  /** Whether {@link #readAllInputs()} was chosen. */
+  public boolean readsAllInputs() {
+    return readsAllInputs;
   }
 
   /** The values of parameters. */

@@ -2,30 +2,47 @@ package io.millrace.server;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.Bindings;
 import io.millrace.api.Deployment;
-import io.millrace.api.Ending;
-import io.millrace.api.Engine;
 import io.millrace.api.Query;
+import io.millrace.api.QueryStatus;
 import io.millrace.api.StateChange;
+import io.millrace.runtime.engine.LocalEngine;
+import io.millrace.runtime.engine.Pause;
 import io.millrace.runtime.program.CompiledProgram;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A named program on the server. One thread at a time changes it, and any may look. */
 public final class Application {
-  private final Engine engine;
+  private final LocalEngine engine;
   private final Log log;
+  private final Deployment deployment;
   private volatile Unit unit;
-  private volatile @Nullable Deployment deployment;
-  private volatile @Nullable String fault;
-  private @Nullable Thread reader;
 
-  Application(Unit unit, Engine engine, Log log) {
+  /** Null unless it is stopped. */
+  private volatile @Nullable Pause pause;
+
+  private volatile @Nullable String sourceFault;
+  private @Nullable Pump pump;
+
+  /** Whether its sources have been given to a pump since it was last deployed. */
+  private boolean isPumped;
+
+  /** Deploys it, with whatever state the checkpoint has for it. */
+  Application(Unit unit, Collection<String> resets, @Nullable Pause pause, Core core) {
     this.unit = unit;
-    this.engine = engine;
-    this.log = log;
+    this.pause = pause;
+    engine = core.engine();
+    log = core.log();
+    Bindings bindings = unit.bindings(resets);
+    deployment =
+        pause == null
+            ? engine.deploy(unit.program(), bindings)
+            : engine.deployPaused(unit.program(), bindings, pause);
   }
 
   public String name() {
@@ -42,7 +59,7 @@ public final class Application {
 
   /** Empty while it is stopped. */
   public Optional<Deployment> deployment() {
-    return Optional.ofNullable(deployment);
+    return isStopped() ? Optional.empty() : Optional.of(deployment);
   }
 
   /** None while it is stopped. */
@@ -50,74 +67,89 @@ public final class Application {
     return deployment().map(Deployment::queries).orElse(List.of());
   }
 
-  /** What keeps its sources from being read, if anything does. */
+  /** What has stopped its sources, or one of its queries. */
   public Optional<String> fault() {
-    return Optional.ofNullable(fault);
+    return Optional.ofNullable(sourceFault).or(this::queryFault);
+  }
+
+  Optional<String> queryFault() {
+    return deployment.queries().stream()
+        .filter(query -> query.waitsFor().isEmpty())
+        .map(Query::status)
+        .map(QueryStatus::failure)
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 
   public boolean isStopped() {
-    return deployment == null;
+    return pause != null;
   }
 
   Unit unit() {
     return unit;
   }
 
-  void deploy(Collection<String> resets) {
-    if (deployment == null) {
-      deployment = engine.deploy(program(), unit.bindings(resets));
-      fault = null;
+  Roster.Entry entry() {
+    Pause stopped = pause;
+    return new Roster.Entry(definition(), stopped == null ? null : stopped.rowsSeen());
+  }
+
+  List<StateChange> preview(Unit next, Collection<String> resets) {
+    return deployment.preview(next.program(), next.bindings(resets));
+  }
+
+  /** Comes before any change, and outside it, since a source that ends takes a checkpoint. */
+  void holdSources() {
+    if (pump != null) {
+      pump.hold();
     }
   }
 
+  /** It runs afterwards, though it was stopped or had failed. */
   List<StateChange> replace(Unit next, Collection<String> resets) {
-    stop();
+    List<StateChange> changes = deployment.replace(next.program(), next.bindings(resets));
     unit = next;
-    deploy(resets);
-    return List.of();
-  }
-
-  /** Starts to read its sources, if it has any. */
-  void read() {
-    if (deployment != null
-        && reader == null
-        && program().streams().stream().anyMatch(stream -> stream.from() != null)) {
-      Deployment running = requireNonNull(deployment);
-      reader = new Thread(() -> run(running), "millrace-" + name());
-      reader.setDaemon(true);
-      reader.start();
-    }
-  }
-
-  private void run(Deployment running) {
-    try {
-      running.run(Ending.AT_LAST_ROW);
-    } catch (RuntimeException e) {
-      if (!Thread.currentThread().isInterrupted()) {
-        fault = Faults.describe(e);
-        log.error("application " + name() + ": " + fault);
-      }
-    }
-  }
-
-  void stopReading() {
-    if (reader != null) {
-      reader.interrupt();
-      try {
-        reader.join();
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
-      reader = null;
-    }
+    pause = null;
+    sourceFault = null;
+    isPumped = false;
+    return changes;
   }
 
   void stop() {
-    stopReading();
-    Deployment stopped = deployment;
-    deployment = null;
-    if (stopped != null) {
-      stopped.close();
+    if (pause == null) {
+      pause = engine.pause(deployment);
     }
+  }
+
+  /** Lets its sources be read, unless it is stopped. Returns once its tables are loaded. */
+  void readSources() {
+    if (isStopped()) {
+      return;
+    }
+    boolean isReading = pump != null && pump.release();
+    if (!isPumped && program().streams().stream().anyMatch(stream -> stream.from() != null)) {
+      isPumped = true;
+      pump = isReading ? requireNonNull(pump) : new Pump(name(), deployment, this::failed);
+      pump.runUntil(() -> engine.hasLoadedTables(deployment));
+      if (!engine.hasLoadedTables(deployment)) {
+        holdSources();
+        stop();
+      }
+    }
+  }
+
+  private void failed(RuntimeException cause) {
+    sourceFault = Faults.describe(cause);
+    log.error("application " + name() + ": " + sourceFault);
+  }
+
+  void closeSources() {
+    if (pump != null) {
+      pump.stop();
+    }
+  }
+
+  void undeploy() {
+    deployment.close();
   }
 }

@@ -56,8 +56,9 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
   void addTo(RoutesConfig routes) {
     routes.get(
         "/applications",
-        call -> call.json(applications.all().stream().map(each -> view(each, false)).toList()));
-    routes.get("/applications/{name}", call -> call.json(view(named(call), true)));
+        call ->
+            call.json(applications.all().stream().map(each -> view(each, null, false)).toList()));
+    routes.get("/applications/{name}", call -> call.json(view(named(call), null, true)));
     routes.put("/applications/{name}", call -> bodies.read(call, body -> put(call, body)));
     routes.delete("/applications/{name}", this::delete);
     routes.post("/applications/{name}/start", this::start);
@@ -95,10 +96,11 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
     Definition definition =
         new Definition(call.pathParam("name"), order.text(), parameters, here, false, 1);
     Applications.Outcome outcome = applications.put(definition, resets, isDryRun);
-    List<Change> changes = outcome.changes().stream().map(Change::of).toList();
-    String state = isDryRun ? "checked" : state(named(call));
     call.status(outcome.isNew() && !isDryRun ? HttpStatus.CREATED : HttpStatus.OK)
-        .json(view(outcome.unit(), state, null, changes, false));
+        .json(
+            isDryRun
+                ? view(outcome.unit(), "checked", null, outcome.changes(), false)
+                : view(named(call), outcome.changes(), false));
   }
 
   /** No CQL starts with a brace, so the type of the body need not be given. */
@@ -122,22 +124,20 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
   }
 
   private void start(Context call) {
-    call.json(view(applications.start(call.pathParam("name")), false));
+    List<StateChange> changes = applications.start(call.pathParam("name")).changes();
+    call.json(view(named(call), changes, false));
   }
 
   private void stop(Context call) {
-    call.json(view(applications.stop(call.pathParam("name")), false));
+    applications.stop(call.pathParam("name"));
+    call.json(view(named(call), null, false));
   }
 
-  private static String state(Application application) {
-    return application.isStopped()
-        ? "stopped"
-        : application.fault().isPresent() ? "failed" : "running";
-  }
-
-  private static View view(Application application, boolean isWhole) {
-    return view(
-        application.unit(), state(application), application.fault().orElse(null), null, isWhole);
+  private static View view(
+      Application application, @Nullable List<StateChange> changes, boolean isWhole) {
+    String fault = application.fault().orElse(null);
+    String state = fault != null ? "failed" : application.isStopped() ? "stopped" : "running";
+    return view(application.unit(), state, fault, changes, isWhole);
   }
 
   /** The operator's files may hold passwords, so only text that came over HTTP goes back. */
@@ -145,7 +145,7 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
       Unit unit,
       String state,
       @Nullable String error,
-      @Nullable List<Change> changes,
+      @Nullable List<StateChange> changes,
       boolean isWhole) {
     Program program = unit.program();
     boolean showsText = isWhole && !unit.definition().isTrusted();
@@ -156,7 +156,7 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
         program.streams().stream().map(Program.StreamInfo::name).toList(),
         program.queries().stream().map(Program.QueryInfo::name).toList(),
         Faults.Remark.of(program.warnings()),
-        changes,
+        changes == null ? null : changes.stream().map(Change::of).toList(),
         showsText ? unit.definition().parameters() : null,
         showsText ? unit.definition().text() : null);
   }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The applications on a server's engine. Changes come one at a time, and any thread may look. */
 public final class Applications {
@@ -95,13 +96,10 @@ public final class Applications {
   synchronized void restore() throws IOException {
     Optional<byte[]> saved = core.store().saved(ROSTER);
     Roster roster = saved.isPresent() ? Roster.read(saved.get()) : Roster.EMPTY;
-    core.store().keep(ROSTER, roster::write);
+
     for (Roster.Entry entry : roster.applications()) {
       Unit unit = compile(entry.definition(), all.stream().map(Application::unit).toList());
-      Application application = new Application(unit, engine(), core.log());
-      if (!entry.isStopped()) {
-        application.deploy(List.of());
-      }
+      Application application = new Application(unit, List.of(), entry.pause(), core);
       all = Stream.concat(all.stream(), Stream.of(application)).toList();
     }
     files = roster.files();
@@ -115,12 +113,19 @@ public final class Applications {
         put(file, resets, false).unit().program().warnings().forEach(core.log()::remark);
       }
     }
-    core.change(() -> files = given);
+    if (!files.equals(given)) {
+      change(null, () -> files = given);
+    }
   }
 
   synchronized void open() {
     isOpen = true;
-    change(() -> {});
+    core.turnstile()
+        .pass(
+            () -> {
+              readSources();
+              core.store().checkpointIfAble();
+            });
   }
 
   /** Deploys or replaces, or else throws and changes nothing. Rows flow on while it compiles. */
@@ -137,17 +142,19 @@ public final class Applications {
     Unit unit = compile(given.numberedFrom(firstNumber), others);
     List<Unit> order = Sharing.arrange(Stream.concat(others.stream(), Stream.of(unit)).toList());
     List<StateChange> changes = new ArrayList<>();
-    if (!isDryRun) {
-      Application application =
-          existing.orElseGet(() -> new Application(unit, engine(), core.log()));
+    if (existing.isEmpty()) {
+      changes.addAll(engine().preview(unit.program(), unit.bindings(resets)));
+      if (!isDryRun) {
+        change(null, () -> rearrange(order, new Application(unit, resets, null, core)));
+      }
+    } else if (isDryRun) {
+      changes.addAll(existing.get().preview(unit, resets));
+    } else {
       change(
+          existing.get(),
           () -> {
-            if (existing.isPresent()) {
-              changes.addAll(application.replace(unit, resets));
-            } else {
-              application.deploy(resets);
-            }
-            rearrange(order, application);
+            changes.addAll(existing.get().replace(unit, resets));
+            rearrange(order, existing.get());
           });
     }
     return new Outcome(unit, existing.isEmpty(), changes);
@@ -178,40 +185,73 @@ public final class Applications {
   synchronized void delete(String name) {
     Application application = named(name);
     List<Unit> order = Sharing.arrange(unitsWithout(name));
+    requireChangeable(application);
+    application.closeSources();
     change(
+        application,
         () -> {
+          core.store().checkpointIfAble();
           rearrange(order, application);
-          application.stop();
+          application.undeploy();
         });
   }
 
-  synchronized Application start(String name) {
+  /** What cannot go on, having failed or missed rows that it needs, starts empty. */
+  synchronized Outcome start(String name) {
     Application application = named(name);
-    change(() -> application.deploy(List.of()));
-    return application;
+    Unit unit = application.unit();
+    List<StateChange> changes = new ArrayList<>();
+    if (application.isStopped() || application.fault().isPresent()) {
+      change(
+          application,
+          () -> changes.addAll(application.replace(unit, queriesOf(application).toList())));
+    }
+    return new Outcome(unit, false, changes);
   }
 
-  synchronized Application stop(String name) {
+  synchronized void stop(String name) {
     Application application = named(name);
-    change(application::stop);
-    return application;
+    change(application, application::stop);
   }
 
-  private void change(Runnable work) {
+  /** Between two requests, and between two batches of the application that is changed. */
+  private void change(@Nullable Application target, Runnable work) {
+    requireChangeable(target);
+    core.turnstile()
+        .pass(
+            () -> {
+              try {
+                Optional.ofNullable(target).ifPresent(Application::holdSources);
+                core.store().change(work);
+              } finally {
+                readSources();
+              }
+              core.store().settle();
+            });
+  }
+
+  private void readSources() {
+    if (isOpen) {
+      all.forEach(Application::readSources);
+    }
+    all = new ArrayList<>(all);
+  }
+
+  /** No checkpoint follows a failure, so only a change that may mend one could be kept. */
+  private void requireChangeable(@Nullable Application target) {
     if (isClosed) {
       throw new ServiceUnavailableResponse("the server is stopping");
     }
-    core.change(
-        () -> {
-          try {
-            work.run();
-          } finally {
-            all = new ArrayList<>(all);
-          }
-          if (isOpen) {
-            all.forEach(Application::read);
-          }
-        });
+    if (core.store() != Store.NONE && (target == null || target.queryFault().isEmpty())) {
+      for (Application other : all) {
+        if (other.queryFault().isPresent()) {
+          throw new ConflictResponse(
+              ("a query of application %s has failed, so no change can be saved; restart the server to give it"
+                      + " its rows again, or start, replace or delete %1$s to give them up")
+                  .formatted(other.name()));
+        }
+      }
+    }
   }
 
   boolean isClosed() {
@@ -220,7 +260,7 @@ public final class Applications {
 
   synchronized void close() {
     isClosed = true;
-    all.forEach(Application::stopReading);
+    all.forEach(Application::closeSources);
   }
 
   private List<Unit> unitsWithout(String name) {

@@ -23,17 +23,12 @@ record Core(LocalEngine engine, HeldClock clock, Turnstile turnstile, Store stor
         new LocalEngine(options.stateFolder(settings.state).checkpointEvery(NEVER));
     try {
       Store store =
-          new StateFolder(settings.state, settings.checkpointEvery, engine, clock, turnstile, log);
+          new DiskStore(settings.state, settings.checkpointEvery, engine, clock, turnstile, log);
       return new Core(engine, clock, turnstile, store, log);
     } catch (IOException | RuntimeException e) {
       engine.close();
       throw e;
     }
-  }
-
-  /** Changes the applications between two requests, and returns once that is safe. */
-  void change(Runnable work) {
-    turnstile.pass(() -> store.change(work));
   }
 
   void close() {

@@ -21,5 +21,13 @@ sealed interface Delivery {
       byte[] body)
       implements Delivery {}
 
+  /** Marks the end of a time when the server was down. It is for no stream. */
+  record Restart() implements Delivery {
+    @Override
+    public String stream() {
+      return "";
+    }
+  }
+
   record Heartbeat(String stream, Instant time) implements Delivery {}
 }

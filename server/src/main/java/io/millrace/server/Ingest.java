@@ -2,6 +2,7 @@ package io.millrace.server;
 
 import io.millrace.runtime.engine.LocalEngine;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,8 +18,8 @@ final class Ingest {
   private final HeldClock clock;
   private final Log log;
   private final Receipts receipts = new Receipts();
-  private final Map<String, Inlet> inlets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private List<Application> inletsAreFor = List.of();
+  private final Map<String, Dock> docks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private List<Application> docksAreFor = List.of();
 
   Ingest(Core core, Applications applications) {
     this.applications = applications;
@@ -33,12 +34,21 @@ final class Ingest {
 
   /** Makes again the deliveries that the checkpoint lacks, each at its own time. */
   void replay() throws IOException {
-    store.replay(
-        (time, delivery) -> {
-          clock.holdAt(time);
-          make(delivery, inlet(delivery.stream()).prepare(delivery), new Receipt.Tally());
+    store.replay(this::redo);
+    turnstile.pass(
+        () -> {
+          engine.resume(clock::hold);
+          store.record(clock.instant(), new Delivery.Restart(), clock::release);
         });
-    engine.resume(clock::release);
+  }
+
+  private void redo(Instant time, Delivery delivery) {
+    if (delivery instanceof Delivery.Restart) {
+      engine.resume(() -> clock.holdAt(time));
+    } else {
+      clock.holdAt(time);
+      make(delivery, dock(delivery.stream()).prepare(delivery), new Receipt.Tally());
+    }
   }
 
   /** Answers once the delivery is safe. */
@@ -53,12 +63,12 @@ final class Ingest {
     if (earlier != null) {
       return earlier;
     }
-    Inlet inlet = inlet(delivery.stream());
+    Dock dock = dock(delivery.stream());
     Receipt.Tally tally = new Receipt.Tally();
     if (delivery instanceof Delivery.Rows) {
-      inlet.admit(tally);
+      dock.admit(tally);
     }
-    Inlet.Shipment shipment = inlet.prepare(delivery);
+    Dock.Shipment shipment = dock.prepare(delivery);
     try {
       store.record(clock.hold(), delivery, () -> make(delivery, shipment, tally));
     } finally {
@@ -67,7 +77,7 @@ final class Ingest {
     return tally.receipt().answer();
   }
 
-  private void make(Delivery delivery, Inlet.Shipment shipment, Receipt.Tally tally) {
+  private void make(Delivery delivery, Dock.Shipment shipment, Receipt.Tally tally) {
     try {
       shipment.make(tally);
     } catch (RuntimeException e) {
@@ -78,11 +88,11 @@ final class Ingest {
   }
 
   @SuppressWarnings("ReferenceEquality") // each change makes a new list
-  private Inlet inlet(String stream) {
-    if (inletsAreFor != applications.all()) {
-      inletsAreFor = applications.all();
-      inlets.clear();
+  private Dock dock(String stream) {
+    if (docksAreFor != applications.all()) {
+      docksAreFor = applications.all();
+      docks.clear();
     }
-    return inlets.computeIfAbsent(stream, name -> new Inlet(name, inletsAreFor, engine));
+    return docks.computeIfAbsent(stream, name -> new Dock(name, docksAreFor, engine));
   }
 }

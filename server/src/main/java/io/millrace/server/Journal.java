@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.connector.file.FileFaults;
 import io.millrace.connector.file.FileFormat;
+import io.millrace.runtime.checkpoint.Disk;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -33,6 +34,7 @@ final class Journal implements Closeable {
   private static final String SUFFIX = ".log";
   private static final int ROWS = 1;
   private static final int HEARTBEAT = 2;
+  private static final int RESTART = 3;
 
   private final Path folder;
   private final NavigableMap<Long, Path> files = new TreeMap<>();
@@ -47,7 +49,7 @@ final class Journal implements Closeable {
   Journal(Path folder, long next) throws IOException {
     this.folder = Files.createDirectories(folder);
     this.next = next;
-    Segment.syncName(folder);
+    Disk.sync(folder.resolveSibling("."));
     try (DirectoryStream<Path> found =
         Files.newDirectoryStream(folder, "[0-9]".repeat(19) + SUFFIX)) {
       found.forEach(
@@ -102,9 +104,11 @@ final class Journal implements Closeable {
       out.writeUTF(rows.encoding().name());
       out.writeUTF(requireNonNullElse(rows.key(), ""));
       body = rows.body();
-    } else {
+    } else if (delivery instanceof Delivery.Heartbeat beat) {
       out.writeByte(HEARTBEAT);
-      writeTime(((Delivery.Heartbeat) delivery).time(), out);
+      writeTime(beat.time(), out);
+    } else {
+      out.writeByte(RESTART);
     }
     requireNonNull(segment).append(head.toByteArray(), body);
     next++;
@@ -112,8 +116,11 @@ final class Journal implements Closeable {
 
   private static Delivery readDelivery(DataInputStream in) throws IOException {
     String stream = in.readUTF();
-    if (in.readByte() == HEARTBEAT) {
-      return new Delivery.Heartbeat(stream, readTime(in));
+    int kind = in.readByte();
+    if (kind != ROWS) {
+      return kind == HEARTBEAT
+          ? new Delivery.Heartbeat(stream, readTime(in))
+          : new Delivery.Restart();
     }
     String format = in.readUTF();
     Charset encoding = Charset.forName(in.readUTF());

@@ -124,7 +124,7 @@ final class ResultRoutes {
           "end",
           applications.isClosed()
               ? "the server is stopping"
-              : "query " + query.name() + " has finished, stopped or been replaced",
+              : "query " + query.name() + " has finished, failed, or been changed or deleted",
           out);
     }
   }

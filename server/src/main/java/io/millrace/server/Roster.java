@@ -1,7 +1,10 @@
 package io.millrace.server;
 
+import io.millrace.runtime.engine.Pause;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The applications as a checkpoint has them, in JSON.
@@ -12,12 +15,15 @@ import java.util.List;
 record Roster(List<Entry> applications, List<Definition> files) {
   static final Roster EMPTY = new Roster(List.of(), List.of());
 
-  record Entry(Definition definition, boolean isStopped) {}
+  /** Only one that is stopped has the counts of a {@link Pause}. */
+  record Entry(Definition definition, @Nullable Map<String, Long> rowsSeen) {
+    @Nullable Pause pause() {
+      return rowsSeen == null ? null : new Pause(rowsSeen);
+    }
+  }
 
   static Roster of(List<Application> applications, List<Definition> files) {
-    return new Roster(
-        applications.stream().map(each -> new Entry(each.definition(), each.isStopped())).toList(),
-        files);
+    return new Roster(applications.stream().map(Application::entry).toList(), files);
   }
 
   static Roster read(byte[] saved) throws IOException {

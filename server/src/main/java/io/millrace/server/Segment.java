@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import io.millrace.connector.file.FileFaults;
+import io.millrace.runtime.checkpoint.Disk;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.CRC32C;
@@ -39,19 +39,10 @@ final class Segment implements Closeable {
       file.setLength(0);
       write(ByteBuffer.allocate(HEAD).putInt(MARK).putInt(VERSION).array());
       sync();
-      syncName(path);
+      Disk.sync(path.resolveSibling("."));
     } catch (IOException e) {
       file.close();
       throw e;
-    }
-  }
-
-  /** A new file or folder is only sure to be found again once its own folder is synced. */
-  static void syncName(Path path) throws IOException {
-    if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      try (FileChannel folder = FileChannel.open(path.toAbsolutePath().getParent())) {
-        folder.force(true);
-      }
     }
   }
 

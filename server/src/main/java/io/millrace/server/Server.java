@@ -4,6 +4,7 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.HttpResponseException;
 import io.millrace.api.DeploymentException;
+import io.millrace.api.Engine;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -80,6 +81,10 @@ public final class Server implements AutoCloseable {
     new StatusRoutes(applications).addTo(config.routes);
     metrics.addTo(config.routes);
     Console.addTo(config);
+  }
+
+  Engine engine() {
+    return core.engine();
   }
 
   /** Where it listens, with no slash at the end. */

@@ -32,10 +32,16 @@ interface Store {
   /** Returns once all that was recorded is safe. */
   default void sync() throws IOException {}
 
-  /** Makes a change to the applications, and returns once it is safe. */
+  /** Makes a change to the applications. */
   default void change(Runnable work) {
     work.run();
   }
+
+  /** Returns once the last change is safe. */
+  default void settle() {}
+
+  /** Only tells the operator if it cannot. */
+  default void checkpointIfAble() {}
 
   default void close() {}
 }

@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import io.millrace.api.Bindings;
+import io.millrace.api.Program.QueryInfo;
 import io.millrace.compiler.CqlCompiler;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
@@ -31,7 +32,7 @@ record Unit(Definition definition, CompiledProgram program, Compiler.Request use
 
   /** The operator names parameters and resets for all files at once, so each takes its own. */
   Bindings bindings(Collection<String> resets) {
-    Bindings bindings = new Bindings();
+    Bindings bindings = new Bindings().readAllInputs();
     definition
         .parameters()
         .forEach(
@@ -48,7 +49,7 @@ record Unit(Definition definition, CompiledProgram program, Compiler.Request use
 
   private Stream<String> names() {
     return Stream.concat(
-        streams().map(StreamDefinition::name), declarations().map(Declaration::name));
+        streams().map(StreamDefinition::name), program.queries().stream().map(QueryInfo::name));
   }
 
   String name() {

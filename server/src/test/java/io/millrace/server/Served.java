@@ -53,6 +53,11 @@ final class Served implements AutoCloseable {
   }
 
   Served(Consumer<Settings> change) {
+    this(Duration.ZERO, change);
+  }
+
+  Served(Duration sinceStart, Consumer<Settings> change) {
+    pass(sinceStart);
     Settings settings = new Settings(TOKEN).clock(() -> now).log(log::add);
     change.accept(settings);
     try {

@@ -40,7 +40,7 @@ public final class BulkInput {
 
   /** Whether a running query reads the stream. */
   public boolean isRead() {
-    return services.gate().call(() -> !channel.readers.ports().isEmpty());
+    return services.gate().call(() -> !channel.readers.isEmpty());
   }
 
   /** Throws MillraceException if a query holds too many of its rows already. */

@@ -58,7 +58,7 @@ final class Catalog {
   List<RunningQuery> queries() {
     return deployments.stream()
         .flatMap(d -> d.allQueries().stream())
-        .filter(RunningQuery::isRunning)
+        .filter(query -> query.isRunning() && !query.isPaused)
         .toList();
   }
 

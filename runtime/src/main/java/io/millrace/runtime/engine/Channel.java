@@ -250,7 +250,13 @@ final class Channel {
 
   /** Applies IDLE AFTER. An idle stream also keeps up with the streams that it would hold back. */
   void tick() {
-    if (timeline != null && !ended && timeline.silence.counts()) {
+    if (timeline == null || ended || !timeline.silence.counts()) {
+      return;
+    }
+    if (readers.isEmpty()) {
+      // Moving on would release rows that a paused query has yet to get.
+      timeline.excuseSilence();
+    } else {
       timeline.tick(services.clock().read(), producer -> true, true);
       keepUp();
     }

@@ -27,6 +27,7 @@ final class Edition {
   final Network network;
   final Endpoints endpoints;
 
+  private final boolean readsAllInputs;
   private final Services services;
   private final Checkpoints checkpoints;
 
@@ -41,6 +42,7 @@ final class Edition {
     this.services = services;
     this.checkpoints = checkpoints;
     manifest = program.manifest();
+    readsAllInputs = bindings.readsAllInputs();
     checkNames(program, bindings);
     catalog.checkNames(manifest);
     endpoints = new Endpoints(bindings, program, services, checkpoints);
@@ -104,7 +106,7 @@ final class Edition {
         network.inputs.values().stream().allMatch(input -> readersOf(input).isEmpty());
     for (StreamDefinition stream : manifest.inputs()) {
       Channel input = requireNonNull(network.inputs.get(stream.name()));
-      if (noneIsRead || !readersOf(input).isEmpty()) {
+      if (readsAllInputs || noneIsRead || !readersOf(input).isEmpty()) {
         endpoints.openSource(input, stream, readersOf(input), inheritance, before);
       }
     }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ final class Inheritance {
   private final Network network;
   private final Bindings bindings;
   private final SavedState saved;
+  private final Predicate<Channel> isUnseen;
   private final Map<Channel, StreamState> streams = new LinkedHashMap<>();
   private final Map<RunningQuery, Succession> queries = new LinkedHashMap<>();
   private final Map<Channel, Section> sources = new HashMap<>();
@@ -41,6 +43,12 @@ final class Inheritance {
 
   /** Looks at labels alone, and changes nothing. */
   Inheritance(Edition edition, Bindings bindings, SavedState saved) {
+    this(edition, bindings, saved, channel -> false);
+  }
+
+  /** Takes which relations and tables have changed without the saved queries seeing it. */
+  Inheritance(Edition edition, Bindings bindings, SavedState saved, Predicate<Channel> isUnseen) {
+    this.isUnseen = isUnseen;
     Manifest manifest = edition.manifest;
     network = edition.network;
     this.bindings = bindings;
@@ -156,7 +164,7 @@ final class Inheritance {
             .ifPresent(
                 section -> {
                   taken.add(section);
-                  queries.put(query, new Succession(query, section, this::isEmptied));
+                  queries.put(query, new Succession(query, section, isUnseen.or(this::isEmptied)));
                 });
       }
     }

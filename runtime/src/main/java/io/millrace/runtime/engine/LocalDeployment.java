@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A program on an engine, and then each edited one that takes its place. */
 final class LocalDeployment implements Deployment {
@@ -28,6 +29,7 @@ final class LocalDeployment implements Deployment {
   private final Checkpoints checkpoints;
   private volatile Edition edition;
   private Consumer<Progress> progress = unused -> {};
+  private @Nullable Pause pause;
   private boolean hasRun;
   private boolean isRunning;
   private volatile boolean closed;
@@ -53,6 +55,15 @@ final class LocalDeployment implements Deployment {
 
   Edition edition() {
     return edition;
+  }
+
+  void pause(Pause begun) {
+    pause = begun;
+    begun.apply(edition);
+  }
+
+  private boolean hasMissed(Channel channel) {
+    return pause != null && pause.hasMissed(channel);
   }
 
   boolean isClosed() {
@@ -192,7 +203,8 @@ final class LocalDeployment implements Deployment {
                       catalog.find(channel.definition.name()) == null
                           && !next.network.inputs.containsValue(channel))
               .forEach(channel -> state.add(StreamState.section(channel)));
-          return new Edit(next, new Inheritance(next, bindings, new SavedState(state)));
+          return new Edit(
+              next, new Inheritance(next, bindings, new SavedState(state), this::hasMissed));
         });
   }
 
@@ -216,6 +228,7 @@ final class LocalDeployment implements Deployment {
           Collection<Channel> before = channels();
           catalog.withdraw(this);
           edition = edit.next;
+          pause = null;
           catalog.add(this);
           catalog.abandonUnused(before);
           edition.start(edit.inheritance);

@@ -248,6 +248,36 @@ public final class LocalEngine implements Engine {
         });
   }
 
+  /** Pauses a deployment, whose run must be between two batches and stay there. */
+  public Pause pause(Deployment deployment) {
+    LocalDeployment local = (LocalDeployment) deployment;
+    return gate.call(
+        () -> {
+          Pause pause = Pause.of(local.edition());
+          local.pause(pause);
+          return pause;
+        });
+  }
+
+  /** Deploys a program that was paused when its checkpoint was taken. */
+  public Deployment deployPaused(Program program, Bindings bindings, Pause pause) {
+    return gate.call(
+        () -> {
+          LocalDeployment deployment = deploy(program, bindings);
+          deployment.pause(pause);
+          return deployment;
+        });
+  }
+
+  /** Whether its run has read those of its tables that have a source. */
+  public boolean hasLoadedTables(Deployment deployment) {
+    return gate.call(
+        () ->
+            ((LocalDeployment) deployment)
+                .edition().endpoints.inlets.stream()
+                    .allMatch(inlet -> !inlet.channel.definition.isTimeless() || inlet.isDone()));
+  }
+
   /** Starts the timers that a new program needs. */
   void deployed(LocalDeployment deployment) {
     if (metronome != null && deployment.needsTicks()) {

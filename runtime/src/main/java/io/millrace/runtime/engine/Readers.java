@@ -96,6 +96,10 @@ final class Readers implements Reorder.Target {
     return first;
   }
 
+  boolean isEmpty() {
+    return ports.isEmpty();
+  }
+
   List<Port> ports() {
     return List.copyOf(ports);
   }

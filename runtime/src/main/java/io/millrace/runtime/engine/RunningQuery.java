@@ -52,6 +52,10 @@ final class RunningQuery implements Merge.Target {
   private @Nullable QueryFailedException fault;
   private @Nullable LatencySample latency;
   private volatile @Nullable RunningQuery successor;
+
+  /** See {@link Pause}. */
+  boolean isPaused;
+
   private boolean finished;
   private long failed;
 

@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
  * back on the checkpoint before a damaged one, so the journal reaches back to that one too.
  * Deliveries and changes come inside the turnstile, and checkpoints are taken there.
  */
-final class StateFolder implements Store {
+final class DiskStore implements Store {
   /** Covers all the server's attachments. */
   private static final int VERSION = 1;
 
@@ -41,10 +41,12 @@ final class StateFolder implements Store {
   private long checkpointed;
 
   /** Whether both checkpoints know of the last change, so that the journal fits either. */
-  private boolean isSettled;
+  private boolean isSettled = true;
+
+  private String lastFault = "";
 
   /** Holds the clock at the time of the checkpoint. */
-  StateFolder(
+  DiskStore(
       Path folder, Duration interval, Engine engine, HeldClock clock, Turnstile turnstile, Log log)
       throws IOException {
     this.interval = interval;
@@ -77,13 +79,18 @@ final class StateFolder implements Store {
         .array();
   }
 
-  private void checkpointOrSay() {
+  @Override
+  public void checkpointIfAble() {
     try {
       if (!timer.isShutdown()) {
         checkpoint();
+        lastFault = "";
       }
     } catch (IOException | RuntimeException e) {
-      log.error("no checkpoint was taken, so the journal grows: " + Faults.describe(e));
+      if (!Faults.describe(e).equals(lastFault)) {
+        lastFault = Faults.describe(e);
+        log.error(lastFault + "; until one is taken the journal grows");
+      }
     }
   }
 
@@ -94,7 +101,7 @@ final class StateFolder implements Store {
     checkpointed = journal.next();
   }
 
-  private void settle() throws IOException {
+  private void checkpointChange() throws IOException {
     if (!isSettled) {
       checkpoint();
       checkpoint();
@@ -118,30 +125,26 @@ final class StateFolder implements Store {
     journal.replay(target);
     long nanos = interval.toNanos();
     timer.scheduleWithFixedDelay(
-        () -> turnstile.pass(this::checkpointOrSay), nanos, nanos, TimeUnit.NANOSECONDS);
+        () -> turnstile.pass(this::checkpointIfAble), nanos, nanos, TimeUnit.NANOSECONDS);
   }
 
   @Override
   public void record(Instant time, Delivery delivery, Runnable make) {
     try {
-      settle();
+      checkpointChange();
     } catch (IOException e) {
-      throw refusal(e);
+      throw new ServiceUnavailableResponse("nothing was taken: " + e.getMessage());
     }
     engine.atomically(
         () -> {
           try {
             journal.append(time, delivery);
           } catch (IOException e) {
-            throw refusal(e);
+            throw new ServiceUnavailableResponse(
+                "nothing was taken: " + FileFaults.cannot("write", FileFaults.name(folder), e));
           }
           make.run();
         });
-  }
-
-  private ServiceUnavailableResponse refusal(IOException cause) {
-    return new ServiceUnavailableResponse(
-        "nothing was taken: " + FileFaults.cannot("write", FileFaults.name(folder), cause));
   }
 
   @Override
@@ -153,8 +156,12 @@ final class StateFolder implements Store {
   public void change(Runnable work) {
     engine.atomically(work);
     isSettled = false;
+  }
+
+  @Override
+  public void settle() {
     try {
-      settle();
+      checkpointChange();
     } catch (IOException e) {
       throw new UncheckedIOException(
           new IOException("the change is made, but a crash would undo it: " + e.getMessage(), e));

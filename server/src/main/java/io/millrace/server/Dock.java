@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The way into one stream, until the applications change. It is for one thread at a time. */
-final class Inlet {
+final class Dock {
   /** A delivery that is ready to be made. */
   interface Shipment {
     void make(Receipt.Tally tally);
@@ -25,7 +25,7 @@ final class Inlet {
   private final Documents documents;
 
   /** Throws what becomes a 404, or a 409 if the stream cannot take requests. */
-  Inlet(String name, List<Application> applications, LocalEngine engine) {
+  Dock(String name, List<Application> applications, LocalEngine engine) {
     users = applications.stream().filter(each -> streamOf(each, name).isPresent()).toList();
     if (users.isEmpty()) {
       throw Applications.unknown(
