@@ -4,13 +4,19 @@ import static io.millrace.cli.Outcome.cql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -68,6 +74,45 @@ class AdaptersTest {
       assertThat(outcome.status()).as(outcome.err()).isEqualTo(ExitStatus.REJECTED);
       assertThat(peer.get()).hasLineCount(1).endsWith("\"twice\":42}\n");
     }
+  }
+
+  @Test
+  void rowsThatASinkRefusedAreSentByTheNextRun() throws IOException {
+    List<String> taken = new CopyOnWriteArrayList<>();
+    AtomicInteger calls = new AtomicInteger();
+    HttpServer service =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    service.createContext(
+        "/",
+        exchange -> {
+          boolean refuses = calls.incrementAndGet() == 4;
+          if (!refuses) {
+            new String(exchange.getRequestBody().readAllBytes(), UTF_8).lines().forEach(taken::add);
+          }
+          exchange.sendResponseHeaders(refuses ? 400 : 204, -1);
+          exchange.close();
+        });
+    List<String> numbers = IntStream.range(0, 5000).mapToObj(String::valueOf).toList();
+    Files.writeString(directory.resolve("n.csv"), "n\n" + String.join("\n", numbers));
+    Path script =
+        Files.writeString(
+            directory.resolve("a.cql"),
+            """
+     CREATE STREAM s (n INT) FROM FILE 'n.csv';
+     SELECT n FROM s INTO HTTP 'http://127.0.0.1:%d' WITH (content_type = 'text/plain', body = '{{n}}', batch = 700)"""
+                .formatted(service.getAddress().getPort()));
+    Object[] run = {
+      "run", script, "--state", directory.resolve("state"), "--checkpoint-every", "1ms"
+    };
+    service.start();
+    try {
+      assertThat(cql(run).status()).isEqualTo(ExitStatus.FAILED);
+      assertThat(cql(run).status()).isZero();
+    } finally {
+      service.stop(0);
+    }
+
+    assertThat(taken.stream().distinct().toList()).isEqualTo(numbers);
   }
 
   @Test

@@ -18,7 +18,9 @@ import io.millrace.spi.Collector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -58,6 +60,32 @@ class LiveSourceTest {
     while (seconds.get() < then) {
       Thread.onSpinWait();
     }
+  }
+
+  @Test
+  void aPartIsIdleOnItsSourcesWordAlone() {
+    Deployment deployment =
+        deploy(
+            IN_ORDER + "IDLE AFTER 1 SECOND;" + SUMS,
+            rows -> {
+              rows.caughtUp(Set.of());
+              List.of("empty", "slow", "fast").forEach(rows::part);
+              send(rows, "a", 1, 1);
+              send(rows, "a", 0, 21);
+              rows.idle();
+              letTimePass();
+              rows.caughtUp(Set.of("empty"));
+              letTimePass();
+              rows.part("slow");
+              send(rows, "a", 2, 2);
+              send(rows, "a", 0, 22);
+              rows.idle();
+              expected.orTimeout(30, TimeUnit.SECONDS).join();
+            });
+    List<String> sums = Collected.from(deployment.query("sums"));
+    deployment.query("sums").subscribe(Row.class, row -> expected.complete(true));
+    deployment.run(Ending.AT_LAST_ROW);
+    assertThat(sums).containsExactly("{v=3}", "{v=0}");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.millrace.connector.kafka;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
 import io.millrace.spi.Reach;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -49,7 +50,7 @@ record TopicAddress(List<String> servers, String topic) {
         .forEach(
             (name, value) -> {
               if (name.endsWith("store.location")) {
-                all.add(new Reach(Reach.Kind.FILE, value));
+                all.add(new Reach(Reach.Kind.FILE, new File(value).getAbsolutePath()));
               } else if (name.contains(".") && !HARMLESS.matcher(name).matches()) {
                 all.add(new Reach(Reach.Kind.CLASS, name));
               }

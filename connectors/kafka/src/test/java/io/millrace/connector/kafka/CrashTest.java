@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -76,11 +77,24 @@ class CrashTest extends WithCluster {
             LongStream.range(0, windows)
                 .mapToObj(w -> LongStream.range(w * WINDOW, (w + 1) * WINDOW).sum())
                 .toList());
+    await(() -> shownToGroup() == sent);
+  }
+
+  private long shownToGroup() throws Exception {
+    return cluster
+        .admin
+        .listConsumerGroupOffsets(input)
+        .partitionsToOffsetAndMetadata()
+        .get()
+        .values()
+        .stream()
+        .mapToLong(OffsetAndMetadata::offset)
+        .sum();
   }
 
   private void start() throws IOException {
     String text =
-        stream(input, "LATENESS 0", "")
+        stream(input, "LATENESS 0", "\"group.id\" = " + input)
             + "SELECT n FROM s INTO KAFKA '%s' WITH (key = '{{n}}');"
                 .formatted(cluster.address(copies))
             + "SELECT SUM(n) AS n FROM s [TUMBLE %d SECONDS] INTO KAFKA '%s'"

@@ -35,7 +35,10 @@ class TopicSourceTest extends WithCluster {
   private final List<String> news = new CopyOnWriteArrayList<>();
   private final Engine engine =
       Millrace.newEngine(
-          new EngineOptions().onRejection(row -> news.add(row.toString())).onWarning(news::add));
+          new EngineOptions()
+              .onRejection(row -> news.add(row.toString()))
+              .onWarning(news::add)
+              .stateLimit(4 << 20));
   private Thread runner;
 
   @AfterEach
@@ -176,6 +179,20 @@ class TopicSourceTest extends WithCluster {
 
     await(() -> results.size() >= 5);
     assertThat(results).containsOnly("{c=11000}");
+  }
+
+  @Test
+  void aPartitionThatIsFarAheadWaitsInTheBroker() throws Exception {
+    String topic = cluster.newTopic(2);
+    int rows = 200_000;
+    for (int i = 1; i <= rows; i++) {
+      cluster.send(topic, 0, row(i == rows ? 100 : 1, 1));
+      cluster.send(topic, 1, row(i == rows ? 100 : 11, 1));
+    }
+    follow(stream(topic, "LATENESS 0", "") + "SELECT SUM(n) AS c FROM s [TUMBLE 10 SECONDS]");
+
+    await(() -> results.size() == 2 || !runner.isAlive());
+    assertThat(results).as("within the limit of state").containsExactly("{c=199999}", "{c=199999}");
   }
 
   @Test
