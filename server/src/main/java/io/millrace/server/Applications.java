@@ -93,13 +93,13 @@ public final class Applications {
   }
 
   /** Deploys those of the checkpoint, under the permissions that hold now. */
-  synchronized void restore() throws IOException {
+  synchronized void restore(Collection<String> resets) throws IOException {
     Optional<byte[]> saved = core.store().saved(ROSTER);
     Roster roster = saved.isPresent() ? Roster.read(saved.get()) : Roster.EMPTY;
 
     for (Roster.Entry entry : roster.applications()) {
       Unit unit = compile(entry.definition(), all.stream().map(Application::unit).toList());
-      Application application = new Application(unit, List.of(), entry.pause(), core);
+      Application application = new Application(unit, unit.own(resets), entry.pause(), core);
       all = Stream.concat(all.stream(), Stream.of(application)).toList();
     }
     files = roster.files();
@@ -129,7 +129,7 @@ public final class Applications {
   }
 
   /** Deploys or replaces, or else throws and changes nothing. Rows flow on while it compiles. */
-  synchronized Outcome put(Definition given, Collection<String> resets, boolean isDryRun) {
+  synchronized Outcome put(Definition given, Collection<String> named, boolean isDryRun) {
     if (!given.name().matches("\\w[\\w.-]{0,99}")) {
       throw new BadRequestResponse(
           "an application's name is up to 100 letters, digits, _, . and -, not "
@@ -140,6 +140,7 @@ public final class Applications {
     int firstNumber =
         existing.map(old -> old.definition().firstNumber()).orElseGet(() -> nextNumber(others));
     Unit unit = compile(given.numberedFrom(firstNumber), others);
+    Collection<String> resets = given.isTrusted() ? unit.own(named) : named;
     List<Unit> order = Sharing.arrange(Stream.concat(others.stream(), Stream.of(unit)).toList());
     List<StateChange> changes = new ArrayList<>();
     if (existing.isEmpty()) {

@@ -1,7 +1,9 @@
 package io.millrace.server;
 
+import io.javalin.http.BadRequestResponse;
 import io.javalin.http.ConflictResponse;
 import io.javalin.http.ServiceUnavailableResponse;
+import io.millrace.api.DeploymentException;
 import io.millrace.api.MillraceException;
 import io.millrace.connector.file.Documents;
 import io.millrace.runtime.engine.BulkInput;
@@ -81,12 +83,22 @@ final class Dock {
             .formatted(stream.name(), users.get(0).name()));
   }
 
+  private Consumer<Collector> open(Delivery.Rows rows) {
+    try {
+      return documents.open("body", rows.body(), rows.encoding(), rows.format());
+    } catch (DeploymentException e) {
+      throw new BadRequestResponse(Receipt.withoutOptions(Faults.describe(e)));
+    }
+  }
+
   /** Throws if the delivery is wrong as a whole. It changes nothing. */
   Shipment prepare(Delivery delivery) {
     if (delivery instanceof Delivery.Rows rows) {
-      Consumer<Collector> reader =
-          documents.open("body", rows.body(), rows.encoding(), rows.format());
-      return tally -> input.send(reader, tally);
+      Consumer<Collector> reader = open(rows);
+      return tally -> {
+        input.send(reader, tally);
+        tally.finish();
+      };
     } else if (stream.timing() != StreamDefinition.Timing.EVENT) {
       throw new ConflictResponse(stream.name() + " has no event time, so it takes no heartbeats");
     }

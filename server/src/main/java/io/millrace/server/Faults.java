@@ -8,6 +8,7 @@ import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import io.javalin.http.MethodNotAllowedResponse;
 import io.millrace.api.CompileException;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Diagnostic;
@@ -49,6 +50,14 @@ final class Faults {
 
   static void addTo(RoutesConfig routes, Log log) {
     routes.exception(HttpResponseException.class, (e, call) -> answer(call, e.getStatus(), e));
+    routes.exception(
+        MethodNotAllowedResponse.class,
+        (e, call) -> {
+          String methods = String.join(", ", e.getDetails().values());
+          call.header(Header.ALLOW, methods)
+              .status(e.getStatus())
+              .json(new Answer("this path takes " + methods, List.of()));
+        });
     routes.exception(CompileException.class, (e, call) -> answer(call, 400, e, e.diagnostics()));
     routes.exception(DeploymentException.class, (e, call) -> answer(call, 400, e));
     routes.exception(Denied.class, (e, call) -> answer(call, 403, e, e.objections));

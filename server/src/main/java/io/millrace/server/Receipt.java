@@ -9,6 +9,7 @@ import io.millrace.runtime.engine.BulkInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +27,16 @@ record Receipt(
     @JsonInclude(NON_EMPTY) List<String> warnings,
     @JsonInclude(NON_EMPTY) @Nullable String error) {
   private static final int MAX_LISTED = 10_000;
+  private static final Pattern ADVICE =
+      Pattern.compile("; (if |name the file|double a quote)[^;]* WITH \\(.*");
 
   /** The position counts the rows of the body, from 1. */
   record Rejected(long position, long line, String reason, String detail) {}
+
+  /** A body has no options, so a reader's advice to add one to the file is left out. */
+  static String withoutOptions(String message) {
+    return ADVICE.matcher(message).replaceFirst("");
+  }
 
   /** A receipt as it is sent. */
   record Answer(int status, String json) {}
@@ -68,13 +76,22 @@ record Receipt(
         String reason = rejection.reason().name().toLowerCase(Locale.ROOT);
         rejected.add(
             new Rejected(
-                accepted + dropped + rejected.size() + 1, line, reason, rejection.detail()));
+                accepted + dropped + rejected.size() + 1,
+                line,
+                reason,
+                withoutOptions(rejection.detail())));
       }
     }
 
     @Override
     public void warned(String message) {
       warnings.add(message);
+    }
+
+    void finish() {
+      if (accepted + dropped + rejected.size() == 0) {
+        warned("the body has no rows");
+      }
     }
 
     void failed(String cause) {

@@ -55,7 +55,7 @@ public final class Server implements AutoCloseable {
 
   private void open(List<Definition> files) throws IOException {
     try {
-      applications.restore();
+      applications.restore(settings.resets);
       ingest.replay();
       applications.putFiles(files, settings.resets);
     } catch (HttpResponseException e) {

@@ -30,7 +30,7 @@ record Unit(Definition definition, CompiledProgram program, Compiler.Request use
     return new Unit(definition, new CqlCompiler().compile(uses), uses);
   }
 
-  /** The operator names parameters and resets for all files at once, so each takes its own. */
+  /** The operator names parameters for all files at once, so each takes its own. */
   Bindings bindings(Collection<String> resets) {
     Bindings bindings = new Bindings().readAllInputs();
     definition
@@ -41,15 +41,16 @@ record Unit(Definition definition, CompiledProgram program, Compiler.Request use
                 bindings.parameter(name, value);
               }
             });
-    resets.stream()
-        .filter(name -> !definition.isTrusted() || names().anyMatch(name::equalsIgnoreCase))
-        .forEach(bindings::reset);
+    resets.forEach(bindings::reset);
     return bindings;
   }
 
-  private Stream<String> names() {
+  /** Those of the names that are its streams or its queries. */
+  List<String> own(Collection<String> names) {
     return Stream.concat(
-        streams().map(StreamDefinition::name), program.queries().stream().map(QueryInfo::name));
+            streams().map(StreamDefinition::name), program.queries().stream().map(QueryInfo::name))
+        .filter(name -> names.stream().anyMatch(name::equalsIgnoreCase))
+        .toList();
   }
 
   String name() {

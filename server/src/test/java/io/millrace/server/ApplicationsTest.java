@@ -243,15 +243,8 @@ class ApplicationsTest {
     Path names =
         Files.writeString(
             folder.resolve("names.csv"), "k,name\n" + "x,other\n".repeat(100_000) + "a,Ann\n");
-    served
-        .put(
-            "data",
-            STREAM
-                + TOTAL
-                + "; CREATE TABLE names (k VARCHAR, name VARCHAR) FROM FILE '"
-                + names
-                + "'")
-        .is(201);
+    String data = STREAM + TOTAL + "; CREATE TABLE names (k VARCHAR, name VARCHAR) FROM FILE '%s'";
+    served.put("data", data.formatted(names)).is(201);
     served
         .put(
             "a",
@@ -260,7 +253,22 @@ class ApplicationsTest {
                 + "'")
         .is(201);
     send(1).is(200);
-    assertThat(hook.bodies).singleElement().asString().contains("Ann");
+    Path others = Files.writeString(folder.resolve("others.csv"), "k,name\na,Bea\n");
+    served.put("data?reset=names", data.formatted(others)).is(200);
+    send(1).is(200);
+    assertThat(hook.bodies)
+        .map(Served::timeless)
+        .containsExactly("{\"name\":\"Ann\"}", "{\"name\":\"Bea\"}");
+  }
+
+  @Test
+  void aStreamThatHasEndedTakesNoOtherSource() throws IOException {
+    String text = "CREATE STREAM s (v INT) TIME BY ARRIVAL FROM FILE '%s'; " + TOTAL;
+    served.put("a", text.formatted(Files.writeString(folder.resolve("1.csv"), "v\n1"))).is(201);
+    await().until(() -> served.get("/queries/total").body().contains("finished"));
+    Path other = Files.writeString(folder.resolve("2.csv"), "v\n2");
+    assertThat(served.put("a?reset=s", text.formatted(other)).is(400).error())
+        .contains("read to its end");
   }
 
   @Test

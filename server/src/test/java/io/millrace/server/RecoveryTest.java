@@ -211,6 +211,38 @@ class RecoveryTest {
     assertThat(served.snapshot("total")).isEmpty();
   }
 
+  @Test
+  void aTableComesBackAndIsReadAgainIfItsChangedFileIsReset() throws IOException {
+    Path rates = Files.writeString(folder.resolve("rates.csv"), "rate\n10\n");
+    options =
+        settings ->
+            settings.permissions(
+                new Permissions(List.of(rates), List.of(), List.of(), List.of(), List.of()));
+    start(Duration.ZERO);
+    served
+        .put(
+            "a",
+            STREAM
+                + "CREATE TABLE rates (rate INT) FROM FILE '"
+                + rates
+                + "'; CREATE VIEW p AS SELECT v * rate AS v FROM s, rates; "
+                + TOTAL.replace(" s ", " p "))
+        .is(201);
+    send(1).is(200);
+    crashAndStart(Duration.ZERO);
+    send(2).is(200);
+    totalIs(30);
+    crash();
+    Files.writeString(rates, "rate\n1000\n");
+    assertThatThrownBy(() -> start(Duration.ZERO))
+        .hasMessageContaining("rates")
+        .hasMessageContaining("reset");
+    options = options.andThen(settings -> settings.resets(Set.of("rates")));
+    start(Duration.ZERO);
+    send(4).is(200);
+    totalIs(4030);
+  }
+
   /** The folder was copied from a running server, and is never to be made again. */
   @Test
   void opensTheStateOfVersion1() throws IOException {

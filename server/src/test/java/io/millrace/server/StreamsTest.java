@@ -104,6 +104,9 @@ class StreamsTest {
   @Test
   void refusesWhatIsWrongAsAWhole() {
     assertThat(served.post("/streams/s", "k,w\na,1").is(400).error()).contains("needs 'v'");
+    assertThat(served.post("/streams/s", "k=a").is(400).error()).endsWith("the headers are 'k=a'");
+    assertThat(served.post("/streams/s", "k,v,wa,1,2").is(200).body()).contains("has no rows");
+    assertThat(served.post("/applications/a", "x").is(405).error()).contains("PUT");
     assertThat(served.post("/streams/s", "").is(400).error()).contains("empty");
     assertThat(served.post("/streams/x", ROW).is(404).error()).contains("'s', 't'");
     served.post("/streams/s", ROW, "Content-Encoding", "br").is(415);

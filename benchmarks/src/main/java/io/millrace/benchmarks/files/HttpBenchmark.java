@@ -22,7 +22,15 @@ import org.apache.flink.util.FileUtils;
  */
 public final class HttpBenchmark {
   private static final byte[] LAST_HEARTBEAT = "{\"time\": \"2025-01-01\"}".getBytes(UTF_8);
-  private static final int SINGLE_ROWS = 20_000;
+  private static final List<Way> WAYS =
+      List.of(new Way(10_000, false), new Way(10_000, true), new Way(1_000, false));
+
+  private record Way(int batch, boolean keepsState) {
+    @Override
+    public String toString() {
+      return "HTTP, " + batch + " a request" + (keepsState ? ", --state" : "");
+    }
+  }
 
   private interface Trial {
     double rate() throws IOException, InterruptedException;
@@ -62,24 +70,18 @@ public final class HttpBenchmark {
     double fileRate = median(this::readFile);
     print("file", fileRate, fileRate);
     boolean agreed = true;
-    for (int batch : List.of(10_000, 1_000)) {
-      List<byte[]> bodies = bodies(batch, rows);
-      for (boolean keepsState : List.of(false, true)) {
-        print(way(batch, keepsState), batch * median(() -> post(bodies, keepsState)), fileRate);
-        agreed &= Files.size(expected) > 0 && Files.mismatch(expected, output) < 0;
-      }
+    for (Way way : WAYS) {
+      List<byte[]> bodies = bodies(way.batch, rows);
+      print(way.toString(), way.batch * median(() -> post(bodies, way.keepsState)), fileRate);
+      agreed &= Files.size(expected) > 0 && Files.mismatch(expected, output) < 0;
     }
-    List<byte[]> singles = bodies(1, SINGLE_ROWS);
-    print(way(1, false), median(() -> post(singles, false)), fileRate);
+    List<byte[]> singles = bodies(1, isQuick ? 5_000 : 200_000);
+    print(new Way(1, false).toString(), median(() -> post(singles, false)), fileRate);
     if (!agreed) {
       System.err.println("the server's results differ from the file's");
     }
     return new SlowSink().run(cql, folder, bodies(10_000, 10_000).get(0), isQuick ? 10 : 60)
         && agreed;
-  }
-
-  private static String way(int batch, boolean keepsState) {
-    return "HTTP, " + batch + " a request" + (keepsState ? ", --state" : "");
   }
 
   private static void print(String way, double rate, double fileRate) {

@@ -23,7 +23,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Floods a server whose output is slow, and watches its heap. */
 final class SlowSink {
-  private static final int SENDERS = 64;
+  private static final int SENDERS = 32;
   private static final int MILLIS_A_REQUEST = 10;
   private static final int SAMPLES = 5;
   private static final String SCRIPT =

@@ -100,7 +100,11 @@ final class Endpoints {
             declared.name(), fields(channel, declared), place.endpoint(), place.directory());
     Inlet inlet =
         before.stream().filter(open -> open.serves(channel, request)).findAny().orElse(null);
-    if (inlet == null) {
+    if (inlet == null && channel.hasEnded() && inheritance.sourceOf(channel) == null) {
+      throw new DeploymentException(
+          declared.name()
+              + " has been read to its end, so it can take no other source; give it another name");
+    } else if (inlet == null) {
       inlet =
           new Inlet(
               channel,

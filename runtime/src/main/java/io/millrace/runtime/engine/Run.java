@@ -77,7 +77,7 @@ final class Run {
     boolean tablesGoOn = edition.isFedByJava() || edition.network.queries.isEmpty();
     List<Channel> inputs =
         edition.endpoints.inlets.stream()
-            .filter(inlet -> !(tablesGoOn && inlet.isRefreshed()))
+            .filter(inlet -> !(tablesGoOn && inlet.channel.definition.isTimeless()))
             .map(inlet -> inlet.channel)
             .toList();
     survive(
