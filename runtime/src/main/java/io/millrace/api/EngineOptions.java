@@ -13,6 +13,7 @@ public final class EngineOptions {
   private Duration checkpointEvery = Duration.ofSeconds(10);
   private boolean ownCheckpoints;
   private InstantSource clock = InstantSource.system();
+  private @Nullable InstantSource statusClock;
   private long stateLimit = Runtime.getRuntime().maxMemory() / 2;
   private @Nullable Consumer<Rejection> rejectionHandler;
   private @Nullable Consumer<String> warningHandler;
@@ -32,6 +33,17 @@ public final class EngineOptions {
   /** The clock of processing time; the system's by default. */
   public InstantSource clock() {
     return clock;
+  }
+
+  /** Sets the clock that lag and latency are measured by, if the engine's own can stand still. */
+  public EngineOptions statusClock(InstantSource clock) {
+    statusClock = clock;
+    return this;
+  }
+
+  /** The clock of lag and latency; the engine's by default. */
+  public InstantSource statusClock() {
+    return statusClock == null ? clock : statusClock;
   }
 
   /** Sets the estimated bytes of state past which a query fails. */

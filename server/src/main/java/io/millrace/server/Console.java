@@ -45,7 +45,7 @@ final class Console {
   private static void page(Context call) {
     HEADERS.forEach(call::header);
     call.contentType(ContentType.TEXT_HTML)
-        .result(requireNonNull(Console.class.getResourceAsStream(FILES + "/index.html")));
+        .result(requireNonNull(Console.class.getResourceAsStream(FILES + "/page.html")));
   }
 
   private static void serve(JavalinConfig config, String path, String folder) {

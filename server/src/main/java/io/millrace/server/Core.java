@@ -15,7 +15,11 @@ record Core(LocalEngine engine, HeldClock clock, Turnstile turnstile, Store stor
     HeldClock clock = new HeldClock(settings.clock);
     Turnstile turnstile = new Turnstile();
     EngineOptions options =
-        new EngineOptions().clock(clock).onRejection(log::rejected).onWarning(log::warn);
+        new EngineOptions()
+            .clock(clock)
+            .statusClock(settings.clock)
+            .onRejection(log::rejected)
+            .onWarning(log::warn);
     if (settings.state == null) {
       return new Core(new LocalEngine(options), clock, turnstile, Store.NONE, log);
     }

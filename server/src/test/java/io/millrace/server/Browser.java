@@ -7,9 +7,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
+import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
+import org.openqa.selenium.NoAlertPresentException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -57,6 +60,13 @@ final class Browser implements AutoCloseable {
 
   void press(String label) {
     driver.findElement(By.xpath("//button[normalize-space() = '" + label + "']")).click();
+  }
+
+  Alert question() {
+    return Awaitility.await()
+        .atMost(PATIENCE)
+        .ignoreException(NoAlertPresentException.class)
+        .until(() -> driver.switchTo().alert(), Objects::nonNull);
   }
 
   /** The text of each match as it is shown, all read at one moment. */

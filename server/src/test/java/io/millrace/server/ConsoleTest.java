@@ -136,6 +136,26 @@ class ConsoleTest {
   }
 
   @Test
+  void stateIsGivenUpOnlyIfTheUserAgrees() {
+    String text = "CREATE STREAM taps (n INT); CREATE QUERY tally AS SELECT SUM(n) AS n FROM taps";
+    served.put("taps", text).is(201);
+    served.post("/streams/taps", "{\"n\": 7}").is(200);
+    open("/applications/taps");
+    browser.find(".ace_scroller").click();
+    browser.driver.switchTo().activeElement().sendKeys(" GROUP BY n");
+    mentions(PROBLEMS, "tally loses its state");
+
+    browser.press("Deploy");
+    browser.question().dismiss();
+    assertThat(served.snapshot("tally")).containsExactly("{\"n\":7}");
+
+    browser.press("Deploy");
+    browser.question().accept();
+    shows(".notice", "Deployed.");
+    assertThat(served.snapshot("tally")).isEmpty();
+  }
+
+  @Test
   void markupAndLineBreaksStayText() {
     String name = "<img src=x onerror=alert(1)>";
     String note = "<script>alert(1)</script>\n\ndata: <b>bold</b>";
@@ -173,8 +193,8 @@ class ConsoleTest {
     served.put("prices", "CREATE STREAM quotes (price INT)").is(201);
     open("/applications");
     browser.find("[aria-label=Name]").sendKeys("dear");
-    browser.find(".ace_text-input");
-    browser.find(".ace_content").click();
+
+    browser.find(".ace_scroller").click();
     browser
         .driver
         .switchTo()
@@ -199,7 +219,7 @@ class ConsoleTest {
         .isEqualTo("10");
 
     browser.press("Stop");
-    browser.driver.switchTo().alert().accept();
+    browser.question().accept();
     shows("main > header .pill", "stopped");
   }
 }

@@ -8,6 +8,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -113,6 +114,21 @@ class DiagnosticsTest {
         .isEqualTo("audit.rejected_rows");
     assertThat(served.get("/streams/audit.rejected_rows").json().get("kind").asText())
         .isEqualTo("derived");
+  }
+
+  @Test
+  void latencyIncludesTheTimeWithinARequest() {
+    AtomicLong ticks = new AtomicLong();
+    try (Served ticking =
+        new Served(
+            settings -> settings.clock(() -> Served.START.plusMillis(ticks.incrementAndGet())))) {
+      ticking.put("echo", "CREATE STREAM s (n INT); CREATE QUERY echo AS SELECT n FROM s").is(201);
+      ticking.get("/status").is(200);
+      ticking.post("/streams/s", "{\"n\": 1}").is(200);
+
+      assertThat(ticking.get("/queries/echo").json().at("/latencySeconds/max").asDouble())
+          .isPositive();
+    }
   }
 
   @Test

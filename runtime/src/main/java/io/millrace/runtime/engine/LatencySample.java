@@ -28,7 +28,7 @@ final class LatencySample implements Results.Listener {
   @Override
   public void accept(ResultRow row) {
     if (listens && row.timeNanos() != Ticks.DAWN) {
-      delays[taken++] = Statuses.lag(row.timeNanos(), clock.read());
+      delays[taken++] = Statuses.lag(row.timeNanos(), clock.readForStatus());
       if (taken == SIZE) {
         listens = false;
         results.remove(this);

@@ -65,7 +65,7 @@ public final class LocalEngine implements Engine {
 
   private LocalEngine(EngineOptions options, BiFunction<Catalog, Services, Checkpoints> keeping) {
     gate = new Gate(options.isThreadConfined());
-    ProcessingClock clock = new ProcessingClock(options.clock());
+    ProcessingClock clock = new ProcessingClock(options.clock(), options.statusClock());
     services =
         new Services(gate, new Reporter(gate, options), clock, options.stateLimit(), new Views());
     metronome = options.isThreadConfined() ? null : new Metronome(this::moveTime);

@@ -11,10 +11,16 @@ final class ProcessingClock {
   private static final int GAP = 2;
 
   private final InstantSource source;
+  private final InstantSource forStatus;
   private long watermark = Ticks.DAWN;
 
-  ProcessingClock(InstantSource source) {
+  ProcessingClock(InstantSource source, InstantSource forStatus) {
     this.source = source;
+    this.forStatus = forStatus;
+  }
+
+  long readForStatus() {
+    return Ticks.of(forStatus.instant());
   }
 
   long read() {

@@ -25,7 +25,7 @@ final class Statuses {
   private final long now;
 
   Statuses(ProcessingClock clock) {
-    now = clock.read();
+    now = clock.readForStatus();
   }
 
   EngineStatus of(Stream<Channel> channels, Stream<RunningQuery> queries) {

@@ -9,6 +9,7 @@ const LINE_COLOURS = ["#0d9488", "#3b82f6", "#f59e0b", "#8b5cf6", "#ec4899", "#6
 export const MAX_LINES = LINE_COLOURS.length;
 
 const MAX_DOTS = 12;
+const MIN_SECONDS = 10;
 const TICKS = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
 
 /** How the time axis spells its ticks, by their least distance in seconds. */
@@ -77,7 +78,10 @@ export class Chart {
     return {
       ...this.#size(),
       tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
-      scales: this.#isRate ? { y: { range: (_, least, most) => [0, most * 1.1 || 1] } } : {},
+      scales: {
+        x: { range: (_, first, last) => [Math.min(first, last - MIN_SECONDS), last] },
+        y: this.#isRate ? { range: (_, least, most) => [0, most * 1.1 || 1] } : {},
+      },
       cursor: { drag: { x: false }, y: false },
       legend: { markers: { fill: (_, i) => LINE_COLOURS[i - 1] } },
       series: [

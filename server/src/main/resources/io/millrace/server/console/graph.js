@@ -7,6 +7,9 @@ import { colour, html, nothing, render } from "./parts.js";
 const NODE = { width: 236, height: 60 };
 const PITCH = { x: 360, y: 80 };
 const PADDING = 32;
+const MIN_FITTED_ZOOM = 0.7;
+/** A stream with more readers than this is level with the first of them, and so stays in view. */
+const MAX_NEIGHBOURS = 6;
 
 const box = (className) => Object.assign(document.createElement("div"), { className });
 
@@ -99,8 +102,8 @@ export class Graph {
   fit() {
     const cy = this.#cy.resize().fit(PADDING);
     const fitted = cy.zoom();
-    cy.zoom(Math.max(0.6, Math.min(1.1, fitted))).center();
-    if (fitted < 0.6) cy.pan("y", PADDING - cy.elements().boundingBox().y1 * cy.zoom());
+    cy.zoom(Math.max(MIN_FITTED_ZOOM, Math.min(1.1, fitted))).center();
+    if (fitted < MIN_FITTED_ZOOM) cy.pan("y", PADDING - cy.elements().boundingBox().y1 * cy.zoom());
   }
 
   zoom(factor) {
@@ -133,7 +136,13 @@ function isBehindAnother(node) {
 
 /** Puts nodes in the order of their neighbours' mean heights, and as near to those as there is room. */
 function stack(column, x, top, neighbours, isPacked = false) {
-  const mean = (nodes) => nodes.reduce((total, node) => total + node.position("y"), 0) / nodes.length;
+  const mean = (nodes) => {
+    const highest = nodes
+      .map((node) => node.position("y"))
+      .sort((a, b) => a - b)
+      .slice(0, MAX_NEIGHBOURS);
+    return highest.reduce((total, y) => total + y) / highest.length;
+  };
   const wanted = column.map((node) => ({ node, y: neighbours(node).empty() ? top : mean(neighbours(node)) }));
   let free = top;
   wanted
@@ -151,7 +160,7 @@ function stack(column, x, top, neighbours, isPacked = false) {
 function arrange(cy) {
   let top = 0;
   for (const part of cy.elements().components()) {
-    const columns = columnsOf(part.nodes());
+    const columns = columnsOf(cy.nodes().filter((node) => part.contains(node)));
     const inputs = (node) => node.incomers("node");
     columns.forEach((column, i) => stack(column, i * PITCH.x, top, inputs, i === 1));
     stack(columns[0], 0, top, (node) => node.outgoers("node"));
