@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param watermarkLag how far that is behind the engine's clock
  * @param latency null until it has given a result since its status was first read
  * @param waitsFor null unless it is running
- * @param plan the operator that gives its results; null once it has stopped
+ * @param plan the operator that gives its results; null once it has failed or been closed
  */
 public record QueryStatus(
     String name,
@@ -45,6 +45,7 @@ public record QueryStatus(
     RUNNING,
     /** Its inputs have ended. */
     FINISHED,
+    /** It was closed, or is paused with its state. */
     STOPPED,
     FAILED
   }

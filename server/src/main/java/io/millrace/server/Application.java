@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Bindings;
 import io.millrace.api.Deployment;
+import io.millrace.api.EngineStatus;
 import io.millrace.api.Query;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.StateChange;
@@ -55,6 +56,11 @@ public final class Application {
 
   public CompiledProgram program() {
     return unit.program();
+  }
+
+  /** Has its counters and its state while it is stopped, too. */
+  EngineStatus status() {
+    return deployment.status();
   }
 
   /** Empty while it is stopped. */

@@ -29,15 +29,11 @@ final class Overview {
         .flatMap(application -> application.unit().streams())
         .forEach(
             stream -> declared.merge(stream.name(), stream, (a, b) -> a.from() == null ? b : a));
-    for (Application application : applications) {
-      application
-          .deployment()
-          .ifPresentOrElse(
-              deployment -> add(application, deployment.status()), () -> addStopped(application));
-    }
+    applications.forEach(this::add);
   }
 
-  private void add(Application application, EngineStatus status) {
+  private void add(Application application) {
+    EngineStatus status = application.status();
     UnaryOperator<String> names = streamNames(application);
     for (StreamStatus stream : status.streams()) {
       String name = names.apply(stream.name());
@@ -62,17 +58,6 @@ final class Overview {
     Set<String> inputs = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     application.program().manifest().inputs().forEach(stream -> inputs.add(stream.name()));
     return name -> inputs.contains(name) ? name : application.name() + "." + name;
-  }
-
-  private void addStopped(Application application) {
-    application
-        .unit()
-        .streams()
-        .forEach(stream -> streams.putIfAbsent(stream.name(), StreamView.stopped(stream)));
-    application
-        .program()
-        .queries()
-        .forEach(query -> queries.add(QueryView.stopped(application.name(), query)));
   }
 
   List<StreamView> streams() {

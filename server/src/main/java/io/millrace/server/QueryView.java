@@ -5,7 +5,6 @@ import static io.millrace.server.StreamView.seconds;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.millrace.api.Endpoint;
 import io.millrace.api.OperatorStatus;
-import io.millrace.api.Program;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.Wait;
 import java.util.List;
@@ -65,27 +64,5 @@ record QueryView(
             : new Latency(seconds(latency.median()), seconds(latency.max()), latency.samples()),
         wait == null ? null : new Waiting(wait.due(), names.apply(wait.stream()), wait.producer()),
         query.plan());
-  }
-
-  static QueryView stopped(String application, Program.QueryInfo query) {
-    return new QueryView(
-        query.name(),
-        application,
-        "stopped",
-        null,
-        query.isChangelog(),
-        ColumnView.of(query.columns()),
-        query.streams(),
-        null,
-        EndpointView.of(query.into()),
-        0,
-        0,
-        0,
-        0,
-        null,
-        null,
-        null,
-        null,
-        null);
   }
 }

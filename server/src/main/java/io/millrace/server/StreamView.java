@@ -54,28 +54,6 @@ record StreamView(
         stream.slowestProducer());
   }
 
-  /** For a stream that only stopped applications have. */
-  static StreamView stopped(StreamDefinition stream) {
-    return new StreamView(
-        stream.name(),
-        word(stream.kind()),
-        "stopped",
-        EndpointView.of(stream.from()),
-        ColumnView.of(stream),
-        null,
-        0,
-        0,
-        0,
-        new Reasons(0, 0, 0),
-        0,
-        0,
-        0,
-        null,
-        null,
-        null,
-        null);
-  }
-
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }

@@ -132,14 +132,22 @@ class DiagnosticsTest {
   }
 
   @Test
-  void aStoppedApplicationIsStillListed() {
+  void aStoppedQueryKeepsItsCountersAndWaitsForNothing() {
     served
-        .put("idle", "CREATE STREAM ticks (n INT); CREATE QUERY echo AS SELECT n FROM ticks")
+        .put(
+            "idle",
+            "CREATE STREAM ticks (n INT); CREATE QUERY kept AS SELECT n FROM ticks [ROWS 9]")
         .is(201);
+    served.post("/streams/ticks", "{\"n\": 1}").is(200);
     served.post("/applications/idle/stop", "").is(200);
 
-    assertThat(served.get("/queries/echo").json().get("state").asText()).isEqualTo("stopped");
-    assertThat(served.get("/streams/ticks").json().at("/columns/0/name").asText()).isEqualTo("n");
+    JsonNode query = served.get("/queries/kept").json();
+    assertThat(query.get("state").asText()).isEqualTo("stopped");
+    assertThat(query.get("rowsOut").asInt()).isEqualTo(1);
+    assertThat(query.get("stateBytes").asInt()).isPositive();
+    assertThat(query.get("waitsFor").isNull()).isTrue();
+    assertThat(served.get("/metrics").body())
+        .contains("millrace_query_running{query=\"kept\"} 0.0");
   }
 
   @Test

@@ -79,14 +79,14 @@ final class Statuses {
         instant(watermark),
         behindClock(watermark),
         stage == null ? null : query.latency().read(),
-        query.waitsFor().orElse(null),
+        query.isPaused ? null : query.waitsFor().orElse(null),
         plan);
   }
 
   private static State stateOf(RunningQuery query) {
     if (query.fault() != null) {
       return State.FAILED;
-    } else if (!query.isRunning()) {
+    } else if (!query.isRunning() || query.isPaused) {
       return State.STOPPED;
     }
     return query.hasFinished() ? State.FINISHED : State.RUNNING;

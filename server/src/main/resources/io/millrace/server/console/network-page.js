@@ -21,7 +21,7 @@ function streamNode(stream) {
   const figure = `${rate(stream.in.rate)} ${stream.from ? `from ${stream.from.connector}` : "in"}`;
   return {
     id: `stream ${stream.name}`,
-    look: stream.state === "stopped" ? "stopped" : "stream",
+    look: "stream",
     address: link("streams", stream.name),
     content: face(isStored ? "table" : "stream", stream.name, rejections(stream), figure, stream.in.history),
   };

@@ -48,7 +48,8 @@ function nest(values) {
     : `{${keys.map((key) => `${JSON.stringify(String(key))}:${at(key)}`)}}`;
 }
 
-export const takesRows = (stream) => stream?.kind !== "derived" && ["running", "idle"].includes(stream?.state);
+/** The server takes no rows for a stream that has a source, or that the engine feeds. */
+export const takesRows = (stream) => stream && stream.kind !== "derived" && stream.state !== "finished" && !stream.from;
 
 export class TestRow {
   #redraw;
