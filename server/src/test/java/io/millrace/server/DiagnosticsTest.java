@@ -136,14 +136,14 @@ class DiagnosticsTest {
     served
         .put(
             "idle",
-            "CREATE STREAM ticks (n INT); CREATE QUERY kept AS SELECT n FROM ticks [ROWS 9]")
+            "CREATE STREAM ticks (n INT); CREATE QUERY kept AS SELECT n FROM ticks [ROWS 100]")
         .is(201);
-    served.post("/streams/ticks", "{\"n\": 1}").is(200);
+    served.post("/streams/ticks", "{\"n\": 1}\n".repeat(100)).is(200);
     served.post("/applications/idle/stop", "").is(200);
 
     JsonNode query = served.get("/queries/kept").json();
     assertThat(query.get("state").asText()).isEqualTo("stopped");
-    assertThat(query.get("rowsOut").asInt()).isEqualTo(1);
+    assertThat(query.get("rowsOut").asInt()).isEqualTo(100);
     assertThat(query.get("stateBytes").asInt()).isPositive();
     assertThat(query.get("waitsFor").isNull()).isTrue();
     assertThat(served.get("/metrics").body())
