@@ -47,6 +47,7 @@ public final class Main implements Callable<Integer> {
           new Scaling("join", Workload.JOIN_SMALL, Workload.JOIN_LARGE),
           new Scaling("top-k", Workload.TOP_SMALL, Workload.TOP_LARGE),
           new Scaling("rules", Workload.W10, Workload.RULES_LARGE),
+          new Scaling("alerts", Workload.ALERTS_SMALL, Workload.ALERTS_LARGE),
           new Scaling("pattern", Workload.NO_MATCH_SMALL, Workload.NO_MATCH_LARGE));
 
   @Option(

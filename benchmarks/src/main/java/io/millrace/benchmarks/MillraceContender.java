@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Millrace through its public API: rows in one of the ways, and a reused row out. */
 final class MillraceContender extends Embedded {
@@ -38,6 +39,10 @@ final class MillraceContender extends Embedded {
         FROM trades [RANGE %1$s] t JOIN orders [RANGE %1$s] o ON t.account = o.account)""";
   private static final String RULE =
       "SELECT symbol, qty, price FROM trades WHERE symbol = '%s' AND price > %s;\n";
+  private static final String ALERT =
+      """
+      SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND]
+        GROUP BY symbol HAVING volume > %d;""";
   private static final String DEAREST =
       """
       RSTREAM(SELECT symbol, qty, price FROM trades [RANGE %s SLIDE 10 MILLISECONDS]
@@ -93,6 +98,8 @@ final class MillraceContender extends Embedded {
           FROM trades t JOIN orders o WITHIN 1 SECOND ON t.account = o.account""";
       case W10 -> rules(market, Market.SYMBOLS);
       case RULES_LARGE -> rules(market, 100 * Market.SYMBOLS);
+      case ALERTS_SMALL -> alerts(1);
+      case ALERTS_LARGE -> alerts(100);
       case W7 ->
           """
           SELECT * FROM trades MATCH_RECOGNIZE (
@@ -126,6 +133,12 @@ final class MillraceContender extends Embedded {
         .collect(Collectors.joining());
   }
 
+  private static String alerts(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> ALERT.formatted(60_000 + 100 * i))
+        .collect(Collectors.joining());
+  }
+
   private static Consumer<Row> fold(Workload workload, Checksum out) {
     return switch (workload) {
       case W1, W10, RULES_LARGE, LOOKUP, TOP_SMALL, TOP_LARGE ->
@@ -143,7 +156,7 @@ final class MillraceContender extends Embedded {
       case W6, JOIN_SMALL, JOIN_LARGE ->
           row -> out.add(row.getLong(0), row.getInt(1), row.getDouble(2));
       case W9 -> row -> out.add(row.getLong(0), row.getLong(1), 0);
-      case W8 -> row -> out.add(symbol(row), row.getLong(1), 0);
+      case W8, ALERTS_SMALL, ALERTS_LARGE -> row -> out.add(symbol(row), row.getLong(1), 0);
     };
   }
 

@@ -34,6 +34,9 @@ public enum Workload {
   TOP_LARGE(Times.SHARED, 20),
   /** W10 with a hundred times the rules, of which as many match. */
   RULES_LARGE(Times.SHARED, 1),
+  /** Alerts on the volumes of each second, each with a threshold of its own. */
+  ALERTS_SMALL(Times.SHARED, 5),
+  ALERTS_LARGE(Times.SHARED, 5),
   /** A pattern that never matches, whose partial match grows with every row. */
   NO_MATCH_SMALL(Times.UNIQUE, 1),
   NO_MATCH_LARGE(Times.UNIQUE, 1);

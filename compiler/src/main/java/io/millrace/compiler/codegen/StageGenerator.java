@@ -7,6 +7,7 @@ import io.millrace.compiler.bytecode.ClassBuilder.Body;
 import io.millrace.compiler.bytecode.Code;
 import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
+import io.millrace.compiler.lower.Sharing;
 import io.millrace.compiler.lower.Template;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Entries;
@@ -101,6 +102,7 @@ public final class StageGenerator {
   Term outputTime;
 
   private final boolean isEarly;
+  private final boolean startsWithSummary;
 
   /** Whether the operator in hand is to give its results after every row. */
   private boolean hurries;
@@ -110,6 +112,7 @@ public final class StageGenerator {
     outputTime = owner.self.field("now");
     isEarly = template.emit() != Emit.FINAL;
     hurries = isEarly;
+    startsWithSummary = Sharing.startsWithSummary(template);
     expressions =
         new Expressions(
             owner,
@@ -142,6 +145,9 @@ public final class StageGenerator {
     inputs.sort(Comparator.comparing(StreamDefinition::isTimeless));
     owner.override("accept", (code, parameters) -> accept(code, parameters, inputs));
     owner.override("step", this::step);
+    if (startsWithSummary) {
+      owner.initializer.run(owner.self.invoke("startWithSummary"));
+    }
     owner.override(
         "readCounts", (code, parameters) -> expressions.counts.read(code, parameters, plan));
     Constants constants = expressions.constants;

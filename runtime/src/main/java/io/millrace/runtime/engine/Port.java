@@ -16,6 +16,9 @@ final class Port {
   final int index;
   final Delivery delivery;
 
+  /** The queries with which it shares its rows, if there are enough of them. */
+  @Nullable Crowd crowd;
+
   /** Where the query was compiled for other columns than the stream has. */
   private final @Nullable Reshape reshape;
 
@@ -38,6 +41,10 @@ final class Port {
 
     reshape =
         actual.equals(layout) ? null : new Reshape(channel.cellsFor(expected), layout.cells());
+  }
+
+  boolean takesRowsAhead() {
+    return delivery == Delivery.AHEAD;
   }
 
   boolean needsOrder() {

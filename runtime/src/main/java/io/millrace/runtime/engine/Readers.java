@@ -26,6 +26,8 @@ final class Readers implements Reorder.Target {
   private final PredicateIndex filters =
       new PredicateIndex((port, time, rows, slot) -> port.push(time, 1, rows, slot));
   private final Sleepers sleepers = new Sleepers();
+  private final Crowds crowds = new Crowds();
+  private boolean hasCrowds;
   private boolean hasFilters;
   private boolean hasSleepers;
 
@@ -47,6 +49,10 @@ final class Readers implements Reorder.Target {
   void add(Port port) {
     ports.add(port);
     listed.add(port);
+    for (Port sharing : crowds.add(port)) {
+      listed.remove(sharing);
+      sleepers.remove(sharing);
+    }
     if (ports.size() > MAX_UNINDEXED) {
       listed.removeIf(this::index);
     }
@@ -68,6 +74,7 @@ final class Readers implements Reorder.Target {
     ports.remove(port);
     listed.remove(port);
     filters.remove(port);
+    crowds.remove(port);
     sleepers.remove(port);
     relink();
   }
@@ -80,6 +87,7 @@ final class Readers implements Reorder.Target {
   private void relink() {
     hasFilters = !filters.isEmpty();
     hasSleepers = !sleepers.isEmpty();
+    hasCrowds = crowds.takeRowsInOrder() || crowds.takeRowsAhead();
     ordered = link(port -> port.delivery == Delivery.ORDERED);
     unordered = link(port -> port.delivery == Delivery.UNORDERED);
     ahead = link(port -> port.delivery == Delivery.AHEAD);
@@ -105,15 +113,15 @@ final class Readers implements Reorder.Target {
   }
 
   boolean needOrder() {
-    return timed != null || hasSleepers;
+    return timed != null || hasSleepers || hasCrowds;
   }
 
   boolean takeRowsInOrder() {
-    return ordered != null || hasSleepers;
+    return ordered != null || hasSleepers || (hasCrowds && crowds.takeRowsInOrder());
   }
 
   boolean takeRowsAhead() {
-    return ahead != null;
+    return ahead != null || (hasCrowds && crowds.takeRowsAhead());
   }
 
   void pushUnordered(long time, Rows rows, int slot) {
@@ -138,11 +146,17 @@ final class Readers implements Reorder.Target {
     if (hasSleepers) {
       sleepers.push(time, rows, slot);
     }
+    if (hasCrowds) {
+      crowds.pushOrdered(time, rows, slot);
+    }
   }
 
   void pushAhead(long time, Rows rows, int slot) {
     for (Link link = ahead; link != null; link = link.next) {
       link.port.pushAhead(time, rows, slot);
+    }
+    if (hasCrowds) {
+      crowds.pushAhead(time, rows, slot);
     }
   }
 
@@ -152,6 +166,9 @@ final class Readers implements Reorder.Target {
     }
     if (hasSleepers) {
       sleepers.advance(watermark);
+    }
+    if (hasCrowds) {
+      crowds.advance(watermark);
     }
   }
 

@@ -231,6 +231,10 @@ final class RunningQuery implements Merge.Target {
         ports.stream()
             .map(port -> port.channel)
             .anyMatch(input -> !input.hasEnded() && (onlyTables || !input.definition.isTimeless()));
+    Crowd crowd = ports.get(0).crowd;
+    if (crowd != null && !open) {
+      crowd.disband();
+    }
     if (stage == null || finished || open) {
       return;
     }
@@ -248,6 +252,7 @@ final class RunningQuery implements Merge.Target {
   }
 
   Optional<Wait> waitsFor() {
+    Stage stage = stage();
     return stage == null || finished ? Optional.empty() : Optional.of(Waits.of(this, stage.due()));
   }
 
@@ -326,8 +331,22 @@ final class RunningQuery implements Merge.Target {
     return new Statuses(services.clock()).of(this);
   }
 
+  /** With all its state, if another query takes rows for it. */
   @Nullable Stage stage() {
+    Port input = ports.get(0);
+    if (input.crowd != null) {
+      input.crowd.update(input);
+    }
     return stage;
+  }
+
+  /** Fills in how many rows each step of the plan has given, and has failed on. */
+  void readCounts(long[] rowsOut, long[] failures) {
+    requireNonNull(stage).readCounts(rowsOut, failures);
+    Port input = ports.get(0);
+    if (input.crowd != null) {
+      input.crowd.addSpared(input, rowsOut);
+    }
   }
 
   LatencySample latency() {
@@ -338,6 +357,7 @@ final class RunningQuery implements Merge.Target {
   }
 
   Account.QueryCounts counts() {
+    Stage stage = stage();
     long left = stage == null ? 0 : stage.deadlinesLeft();
     return new Account.QueryCounts(definition.name(), results.written(), failed, left);
   }

@@ -54,7 +54,7 @@ final class Statuses {
 
   QueryStatus of(RunningQuery query) {
     Stage stage = query.stage();
-    OperatorStatus plan = stage == null ? null : plan(query.definition.plan(), stage);
+    OperatorStatus plan = stage == null ? null : plan(query, stage);
     Account.QueryCounts counts = query.counts();
     QueryFailedException fault = query.fault();
     Feeder feeder = query.feeder();
@@ -93,11 +93,12 @@ final class Statuses {
   }
 
   /** Works backwards, since the inputs of a step come after it. */
-  private static OperatorStatus plan(PlanOutline outline, Stage stage) {
+  private static OperatorStatus plan(RunningQuery query, Stage stage) {
+    PlanOutline outline = query.definition.plan();
     int size = outline.steps().size();
     long[] rowsOut = new long[size];
     long[] failures = new long[size];
-    stage.readCounts(rowsOut, failures);
+    query.readCounts(rowsOut, failures);
     List<List<Operator>> stateful =
         Stream.<List<Operator>>generate(ArrayList::new).limit(size).toList();
     for (int i = 0; i < outline.stateful().size(); i++) {

@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * is added to its group's accumulators in the slice of its own time, at O(log open slices). When
  * the watermark passes a slice, the aggregation takes its groups.
  */
-public class Presummary extends Operator {
+public class Presummary extends Operator implements Summary {
   /** The groups of one span of time. */
   public static final class Slice {
     public final KeyTable groups;
@@ -37,6 +38,17 @@ public class Presummary extends Operator {
     private Slice(Aggregation.Shapes shapes, Memory memory) {
       groups = new KeyTable(shapes.key(), memory);
       partials = groups.slots().rows(shapes.partial());
+    }
+
+    private boolean isLevelWith(Slice other) {
+      int size = groups.slots().limit();
+      return end == other.end
+          && size == other.groups.slots().limit()
+          && IntStream.range(0, size)
+              .allMatch(
+                  group ->
+                      groups.keys.equal(group, other.groups.keys, group)
+                          && partials.equal(group, other.partials, group));
     }
   }
 
@@ -92,6 +104,25 @@ public class Presummary extends Operator {
     slice.from = time;
     slice.end = end;
     return slice;
+  }
+
+  @Override
+  public final boolean isLevelWith(Summary summary) {
+    List<Slice> others = ((Presummary) summary).open;
+    return open.size() == others.size()
+        && IntStream.range(0, open.size()).allMatch(i -> open.get(i).isLevelWith(others.get(i)));
+  }
+
+  @Override
+  public final void copySlices(Summary summary, long first, long last) {
+    for (Slice other : ((Presummary) summary).open) {
+      if (other.end >= first && other.end <= last) {
+        Slice slice = at(other.end);
+        for (int group = 0; group < other.groups.slots().limit(); group++) {
+          slice.partials.copy(slice.groups.intern(other.groups.keys, group), other.partials, group);
+        }
+      }
+    }
   }
 
   @Override

@@ -79,8 +79,7 @@ public abstract class SessionAggregation extends Sessions implements Partials {
       fetched = sum;
     }
     for (int i = 0; i < count; i++) {
-      groups.probe.copy(0, waitingKeys, i);
-      int session = arrive(groups.internProbe(), times[i]);
+      int session = arrive(groups.intern(waitingKeys, i), times[i]);
       merge(partials, session, waiting, i);
       added(session);
       waitingKeys.release(i);

@@ -15,6 +15,7 @@ import io.millrace.runtime.state.Ints;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
+import java.util.stream.IntStream;
 
 /**
  * Aggregates {@code [RANGE r SLIDE s]} without keeping rows. A slice is a span of time whose rows
@@ -25,7 +26,7 @@ import java.io.IOException;
  * <p>A slice is pushed before its boundary comes, which is safe since groups are evaluated only at
  * boundaries.
  */
-public abstract class SliceAggregation extends StackedAggregation {
+public abstract class SliceAggregation extends StackedAggregation implements Summary {
   /** Each group's accumulators for the open slice, at the group's slot. */
   public final Rows partials;
 
@@ -62,11 +63,39 @@ public abstract class SliceAggregation extends StackedAggregation {
 
   /** Takes a group's accumulators for the whole of the slice that ends now, and resets them. */
   final void take(Rows keys, Rows from, int slot) {
-    groups.probe.copy(0, keys, slot);
-    int group = groups.internProbe();
+    int group = groups.intern(keys, slot);
     arrive(group);
     assign(partials, group, from, slot);
     reset(from, slot);
+  }
+
+  @Override
+  public final boolean isLevelWith(Summary summary) {
+    SliceAggregation other = (SliceAggregation) summary;
+    return sliceEnd == other.sliceEnd
+        && open.size() == other.open.size()
+        && IntStream.range(0, open.size())
+            .allMatch(
+                i ->
+                    groups.keys.equal(open.get(i), other.groups.keys, other.open.get(i))
+                        && partials.equal(open.get(i), other.partials, other.open.get(i)));
+  }
+
+  @Override
+  public final void copySlices(Summary summary, long first, long last) {
+    SliceAggregation other = (SliceAggregation) summary;
+    if (other.sliceEnd < first || other.sliceEnd > last) {
+      return;
+    }
+    sliceEnd = other.sliceEnd;
+    wake(sliceEnd);
+    for (int i = 0; i < other.open.size(); i++) {
+      int group = groups.intern(other.groups.keys, other.open.get(i));
+      if (isOpen.get(group) == 0) {
+        markOpen(group);
+      }
+      partials.copy(group, other.partials, other.open.get(i));
+    }
   }
 
   private void markOpen(int group) {

@@ -58,6 +58,7 @@ public abstract class Stage {
   final Failures failures;
   private long deadline = NEVER;
   private long sequence;
+  private @Nullable Summary summary;
 
   protected Stage(Context context) {
     parameters = context.parameters();
@@ -90,6 +91,16 @@ public abstract class Stage {
     rowTime = time;
     greatest = Math.max(greatest, time);
     accept(input, rows, slot, 1);
+  }
+
+  /** Says that rows do nothing but add to its first operator, which is a summary. */
+  public final void startWithSummary() {
+    summary = (Summary) operators.get(0);
+  }
+
+  /** Null unless it can copy another stage's totals in place of taking its rows. */
+  public final @Nullable Summary summary() {
+    return summary;
   }
 
   /** Says that an operator is not to wait for the end of an instant. Inputs come first. */

@@ -109,6 +109,12 @@ public final class KeyTable {
     return slot;
   }
 
+  /** As {@link #internProbe}, for a key that is in other rows. */
+  public int intern(Rows from, int slot) {
+    probe.copy(0, from, slot);
+    return internProbe();
+  }
+
   /** Whether it is past what a processor's nearer caches hold. */
   public boolean isLarge() {
     return slots.size() > LARGE;
