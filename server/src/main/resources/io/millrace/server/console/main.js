@@ -112,10 +112,11 @@ function navigate() {
 
 addEventListener("hashchange", navigate);
 await navigate();
-// The status of thousands of queries takes a while, and so is asked for less often.
-for (let took = 0; ;) {
-  await new Promise((resolve) => setTimeout(resolve, Math.min(MAX_POLL_MILLIS, Math.max(POLL_MILLIS, 5 * took))));
+// The status of thousands of queries takes a while each time, and so is asked for less often.
+for (let took = [0, 0]; ; ) {
+  const rest = Math.min(MAX_POLL_MILLIS, Math.max(POLL_MILLIS, 5 * Math.min(...took)));
+  await new Promise((resolve) => setTimeout(resolve, rest));
   const start = performance.now();
   if (!document.hidden) await poll();
-  took = performance.now() - start;
+  took = [took[1], performance.now() - start];
 }
