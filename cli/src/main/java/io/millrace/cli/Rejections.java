@@ -23,13 +23,17 @@ final class Rejections implements Consumer<Rejection>, Closeable {
   private static final int SHOWN = 10;
 
   private final boolean isStrict;
-  private final boolean isLive;
+  private boolean isLive;
   private @Nullable OutputFile file;
   private @Nullable JsonGenerator json;
   private long count;
 
-  Rejections(boolean isStrict, boolean isLive) {
+  Rejections(boolean isStrict) {
     this.isStrict = isStrict;
+  }
+
+  /** A live run may never finish, so its file grows in place. */
+  void setLive(boolean isLive) {
     this.isLive = isLive;
   }
 

@@ -109,7 +109,7 @@ final class RunCommand implements Callable<Integer> {
       throw new UsageException("--rejects needs a file, such as /dev/stderr");
     }
     try (Interruption interruption = new Interruption(keeping.folder() != null);
-        Rejections rejections = new Rejections(isStrict, wiring.follows());
+        Rejections rejections = new Rejections(isStrict);
         Engine engine = Millrace.newEngine(options(rejections, bindings))) {
       keeping.announce(engine, program, bindings);
       if (rejects != null) {
@@ -117,10 +117,12 @@ final class RunCommand implements Callable<Integer> {
       }
       Deployment deployment = engine.deploy(program, bindings);
       job.checkInputs();
+      boolean isLive = wiring.follows() || deployment.isLive();
+      rejections.setLive(isLive);
       keeping.warnIfFinished(deployment);
       boolean isStopped =
           !runToEnd(deployment, RelationView.of(shown, program, deployment), last, interruption);
-      if (!isStopped || wiring.follows()) {
+      if (!isStopped || isLive) {
         rejections.finish();
         Counts.of(deployment.account()).forEach(System.err::println);
       }

@@ -53,6 +53,9 @@ public interface Deployment extends AutoCloseable {
   /** What {@link #replace} would do to the state. It changes and opens nothing. */
   List<StateChange> preview(Program program, Bindings bindings);
 
+  /** Whether one of its sources has no end in sight, so that a run lasts until it is stopped. */
+  boolean isLive();
+
   /** The counts so far. */
   Account account();
 

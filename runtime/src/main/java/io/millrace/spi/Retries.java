@@ -99,8 +99,7 @@ public final class Retries {
   }
 
   private IOException failure(int rows, String cause) {
-    return new IOException(
-        "cannot deliver %s to %s: %s"
-            .formatted(rows == 1 ? "a row" : rows + " rows", endpoint, cause));
+    String what = rows == 0 ? "rows" : rows == 1 ? "a row" : rows + " rows";
+    return new IOException("cannot deliver " + what + " to " + endpoint + ": " + cause);
   }
 }

@@ -253,6 +253,13 @@ final class LocalDeployment implements Deployment {
   }
 
   @Override
+  public boolean isLive() {
+    return services
+        .gate()
+        .call(() -> edition.endpoints.inlets.stream().anyMatch(inlet -> inlet.source.isLive()));
+  }
+
+  @Override
   public Account account() {
     return services.gate().call(() -> edition.network.account());
   }

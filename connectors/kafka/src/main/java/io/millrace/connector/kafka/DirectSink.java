@@ -3,9 +3,11 @@ package io.millrace.connector.kafka;
 import io.millrace.api.Row;
 import io.millrace.spi.Sink;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,22 +34,13 @@ final class DirectSink implements Sink {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // the callback has the outcome
   public void write(int query, Row row) throws IOException {
-    try {
-      producer.send(records.of(topic, query, row), (sent, fault) -> note(fault));
-    } catch (KafkaException e) {
-      note(e);
-    }
-    check();
+    ProducerRecord<byte[], byte[]> record = records.of(topic, query, row);
+    attempt(() -> producer.send(record, (sent, fault) -> note(fault)));
   }
 
   @Override
   public void flush() throws IOException {
-    try {
-      producer.flush();
-    } catch (KafkaException e) {
-      note(e);
-    }
-    check();
+    attempt(producer::flush);
   }
 
   private void note(@Nullable Exception fault) {
@@ -56,7 +49,12 @@ final class DirectSink implements Sink {
     }
   }
 
-  private void check() throws IOException {
+  private void attempt(Runnable work) throws IOException {
+    try {
+      Interrupts.postpone(work::run);
+    } catch (KafkaException e) {
+      note(e);
+    }
     Exception fault = failure.get();
     if (fault != null) {
       throw new IOException("cannot deliver rows to " + topic + ": " + topic.describe(fault));
@@ -70,6 +68,6 @@ final class DirectSink implements Sink {
 
   @Override
   public void close() {
-    Topic.abandon(producer);
+    Interrupts.postpone(() -> producer.close(Duration.ZERO));
   }
 }

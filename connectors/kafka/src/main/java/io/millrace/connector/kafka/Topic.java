@@ -3,6 +3,7 @@ package io.millrace.connector.kafka;
 import io.millrace.api.DeploymentException;
 import io.millrace.spi.EndpointOptions;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -90,20 +92,13 @@ final class Topic {
     return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  /** Closes a producer at once. It would throw if this thread had been interrupted. */
-  static void abandon(Producer<?, ?> producer) {
-    boolean wasInterrupted = Thread.interrupted();
-    producer.close(Duration.ZERO);
-    if (wasInterrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
   /** Asks the brokers something while an endpoint is opened, and gives up soon. */
   <T> T look(Function<Consumer<byte[], ByteBuffer>, T> question) throws IOException {
     try (Consumer<byte[], ByteBuffer> consumer =
         newConsumer(Map.of("default.api.timeout.ms", (int) timeout.toMillis()))) {
       return question.apply(consumer);
+    } catch (InterruptException e) {
+      throw new InterruptedIOException("stopped while opening " + this);
     } catch (TimeoutException e) {
       throw new IOException("cannot open " + this + ": no broker answered in time");
     } catch (KafkaException e) {

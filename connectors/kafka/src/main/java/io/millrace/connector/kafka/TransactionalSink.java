@@ -13,7 +13,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
@@ -95,18 +94,26 @@ final class TransactionalSink implements Sink {
     transactions.commit(outbox, writer);
   }
 
-  /** Each new try has a new producer, which first settles what the last one left open. */
   private void attempt(Retries.Attempt work) throws IOException {
     retries.deliver(
         outbox.records.size(),
         () -> {
           try {
-            work.run();
+            Interrupts.postpone(() -> closeIfItFails(work));
           } catch (KafkaException e) {
-            close();
             throw isFinal(e) ? new IOException(topic.describe(e)) : new Setback(topic.describe(e));
           }
         });
+  }
+
+  /** So the next try has a new producer, which first settles what this one left open. */
+  private void closeIfItFails(Retries.Attempt work) throws IOException {
+    try {
+      work.run();
+    } catch (KafkaException e) {
+      close();
+      throw e;
+    }
   }
 
   private static boolean isFinal(@Nullable Throwable fault) {
@@ -114,7 +121,6 @@ final class TransactionalSink implements Sink {
         && (fault instanceof AuthenticationException
             || fault instanceof AuthorizationException
             || fault instanceof RecordTooLargeException
-            || fault instanceof InterruptException
             || fault instanceof ConfigException
             || isFinal(fault.getCause()));
   }

@@ -2,6 +2,7 @@ package io.millrace.connector.kafka;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -57,6 +58,6 @@ final class Transactions {
   }
 
   void close() {
-    Topic.abandon(producer);
+    Interrupts.postpone(() -> producer.close(Duration.ZERO));
   }
 }

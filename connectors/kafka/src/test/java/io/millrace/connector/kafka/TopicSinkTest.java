@@ -139,6 +139,22 @@ class TopicSinkTest extends WithCluster {
   }
 
   @Test
+  void aRunThatIsBeingStoppedStillDelivers() throws Exception {
+    try (Sink sink = open(null)) {
+      prepare(sink, "a");
+      Thread.currentThread().interrupt();
+      sink.confirm();
+    }
+    assertThat(Thread.interrupted()).isTrue();
+    deploy("CREATE QUERY direct AS SELECT k FROM s", "");
+    Thread.currentThread().interrupt();
+    send("b");
+    assertThat(Thread.interrupted()).isTrue();
+
+    assertCommitted("a", "b");
+  }
+
+  @Test
   void aCopyOfTheStateCannotWriteBesideIt() throws Exception {
     try (Sink first = open(null);
         Sink second = open(null)) {
