@@ -26,7 +26,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -173,22 +172,21 @@ final class Endpoints {
               isLive,
               null,
               services.reporter()::warn);
-      int use = uses.merge(identity(place), 1, Integer::sum);
-      // Only a file has one writer; other addresses may be shared with other deployments.
-      String owner =
-          place.endpoint.connector().equals("file")
-              ? ""
-              : infos.get(0).name().toLowerCase(Locale.ROOT);
+      long address =
+          Fingerprint.of(identity(place), uses.merge(identity(place), 1, Integer::sum)).hash();
+      boolean isFile = place.endpoint.connector().equals("file");
+      Section saved = inheritance.takeOutput(address, isFile ? null : entry.getValue());
       String identity =
-          HexFormat.of().toHexDigits(Fingerprint.of(identity(place), use, owner).hash());
-      Section saved = inheritance.takeOutput(identity);
+          saved != null
+              ? saved.label().name()
+              : HexFormat.of().toHexDigits(Fingerprint.of(address, infos.get(0).name()).hash());
       Output open =
           before.stream()
               .filter(found -> found.identity.equals(identity) && found.serves(request))
               .findAny()
               .orElse(null);
       outputs.put(
-          open != null ? open : new Output(identity, request, saved, services.gate()),
+          open != null ? open : new Output(identity, address, request, saved, services.gate()),
           entry.getValue());
     }
   }

@@ -245,12 +245,22 @@ final class Inheritance {
     return sources.get(channel);
   }
 
-  @Nullable Section takeOutput(String identity) {
-    Section section = saved.find(Output.KIND, identity);
-    if (section != null) {
-      taken.add(section);
+  /**
+   * The saved output to that address. Unless it is a file, other deployments may write there too,
+   * so it must have had one of the given queries.
+   */
+  @Nullable Section takeOutput(long address, @Nullable List<RunningQuery> writers) {
+    for (Section section : saved.all()) {
+      if (section.label().kind().equals(Output.KIND)
+          && section.label().fingerprint() == address
+          && (writers == null
+              || writers.stream()
+                  .anyMatch(query -> section.part(Output.WRITER, formerName(query)) != null))
+          && taken.add(section)) {
+        return section;
+      }
     }
-    return section;
+    return null;
   }
 
   boolean continues(RunningQuery query) {

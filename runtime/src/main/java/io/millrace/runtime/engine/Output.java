@@ -22,12 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class Output implements Closeable {
   static final String KIND = "output";
 
-  private static final String WRITER = "writer";
+  static final String WRITER = "writer";
 
   /** Names it in checkpoints. */
   final String identity;
 
   final SinkRequest request;
+  private final long address;
   private final Gate gate;
   private final Runnable flush = this::flush;
 
@@ -52,8 +53,9 @@ final class Output implements Closeable {
   }
 
   /** Takes a request without a recovery. */
-  Output(String identity, SinkRequest request, @Nullable Section saved, Gate gate)
+  Output(String identity, long address, SinkRequest request, @Nullable Section saved, Gate gate)
       throws IOException {
+    this.address = address;
     this.identity = identity;
     this.request = request;
     this.gate = gate;
@@ -210,7 +212,7 @@ final class Output implements Closeable {
             .toList();
     return new Section(
         Frame.of(
-            Label.of(KIND, identity),
+            Label.of(KIND, identity, address),
             out -> {
               out.writeBoolean(isCommitted);
               out.writeByteArray(prepared);

@@ -49,11 +49,19 @@ public abstract class StackedAggregation extends Aggregation implements Partials
 
   @Override
   protected final void saveGroup(StateOutput out, int group) throws IOException {
-    stacks(group).save(out);
+    TwoStacks found = stacks.get(group);
+    if (found == null) {
+      out.writeInt(0);
+    } else {
+      found.save(out);
+    }
   }
 
   @Override
   protected final void restoreGroup(StateInput in, int group) throws IOException {
-    stacks(group).restore(in);
+    int count = in.readInt();
+    if (count > 0) {
+      stacks(group).restore(in, count);
+    }
   }
 }

@@ -108,18 +108,21 @@ public final class TwoStacks extends Rows {
 
   /** The split into front and back is kept, so that sums round after a restore as without one. */
   public void save(StateOutput out) throws IOException {
-    out.writeInt(frontSize);
-    out.writeRow(Role.TOTALS, this, BACK);
     out.writeInt(size);
+    if (size > 0) {
+      out.writeInt(frontSize);
+      out.writeRow(Role.TOTALS, this, BACK);
+    }
     for (int i = 0; i < size; i++) {
       out.writeRow(Role.TOTALS, this, slot(i));
     }
   }
 
-  public void restore(StateInput in) throws IOException {
+  /** Takes the size, with which what was saved begins, and which is above 0. */
+  public void restore(StateInput in, int count) throws IOException {
     frontSize = in.readInt();
     in.readRow(Role.TOTALS, this, BACK);
-    for (int left = in.readInt(); left > 0; left--) {
+    for (int left = count; left > 0; left--) {
       int slot = append();
       in.readRow(Role.TOTALS, this, slot);
     }

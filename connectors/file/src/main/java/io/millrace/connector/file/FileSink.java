@@ -32,13 +32,13 @@ record FileSink(OutputFile file, RowWriter rows, boolean isLive, Appearance appe
     if (recovery != null && recovery.saved() != null) {
       DataInput in = Saved.decode(recovery.saved());
       earlier = Written.read(in);
-      if (earlier.length() > 0
+      if (!earlier.isEmpty()
           && request.isLive()
           && !Files.exists(path)
           && !Files.exists(path.resolveSibling(Draft.hiddenName(recovery)))) {
         request.warnings().accept(FileFaults.name(path) + " is gone, so it is begun again");
         earlier = null;
-      } else if (earlier.length() > 0) {
+      } else if (!earlier.isEmpty()) {
         Appearance.of(request, options).require(in, path);
       }
     }

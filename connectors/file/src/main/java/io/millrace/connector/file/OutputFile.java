@@ -70,13 +70,18 @@ public final class OutputFile implements Closeable {
               ? new OutputFile(name, Files.newOutputStream(path, StandardOpenOption.APPEND), null)
               : withDraft(name, path, recovery, earlier);
       if (isGzip(name)) {
-        file.packed = new Packed(file.bytes, file.hasBytes());
-        file.bytes = file.packed;
+        file.pack(isStream ? Written.NOTHING : requireNonNullElse(earlier, Written.NOTHING));
       }
       return file;
     } catch (IOException e) {
       throw new DeploymentException(FileFaults.cannot("write", name, e));
     }
+  }
+
+  private void pack(Written earlier) throws IOException {
+    packed = new Packed(bytes, earlier.length(), this::isUnfinishedStream);
+    bytes = packed;
+    bytes.write(earlier.pending());
   }
 
   static boolean isGzip(String name) {
@@ -107,7 +112,7 @@ public final class OutputFile implements Closeable {
 
   /** Whether it goes on after bytes that an earlier run wrote. */
   boolean hasBytes() {
-    return written != null && written.length() > 0;
+    return written != null && !written.isEmpty();
   }
 
   /** Puts the bytes so far on the disk, and keeps them if the run goes no further. */
@@ -115,11 +120,12 @@ public final class OutputFile implements Closeable {
     if (draft == null) {
       bytes.flush();
       return Written.NOTHING;
-    } else if (packed != null && !isOver) {
-      packed.endMember();
     }
     try {
-      Written now = Written.sync(draft.path());
+      Written now =
+          packed == null
+              ? Written.sync(draft.path(), Long.MAX_VALUE)
+              : Written.sync(draft.path(), packed.memberStart()).followedBy(packed.openMember());
       Disk.sync(draft.folder());
       written = now;
       return now;
@@ -152,6 +158,7 @@ public final class OutputFile implements Closeable {
     } catch (IOException e) {
       throw failure(e);
     }
+    bytes.flush();
   }
 
   /** Completes the file. */

@@ -131,7 +131,10 @@ final class SplitSink implements Sink {
         if (!isLive || Files.exists(target) || Files.exists(drafts.resolve(draftName(target)))) {
           Part part = addPart(target, earlier);
           part.hasRows = true;
-          part.written = earlier;
+          if (earlier.pending().length > 0) {
+            waitingFor(part).writeBytes(earlier.pending());
+            waitingBytes += earlier.pending().length;
+          }
         }
       } catch (IOException e) {
         throw new DeploymentException(FileFaults.cannot("write", FileFaults.name(target), e));
@@ -142,6 +145,7 @@ final class SplitSink implements Sink {
   private Part addPart(Path target, Written earlier) throws IOException {
     Part part =
         new Part(target, new Draft(target, unused -> drafts.resolve(draftName(target)), earlier));
+    part.written = earlier;
     byPath.put(target, part);
     return part;
   }
@@ -227,9 +231,11 @@ final class SplitSink implements Sink {
     }
   }
 
+  /**
+   * Rows that wait go into the checkpoint, so files are appended to as they would be without one.
+   */
   @Override
   public byte[] prepare() throws IOException {
-    appendWaiting();
     flush();
     sync();
     isSaved = !byPath.isEmpty();
@@ -239,7 +245,8 @@ final class SplitSink implements Sink {
           appearance.write(out);
           for (Part part : byPath.values()) {
             out.writeUTF(template.folder.relativize(part.target).toString());
-            requireNonNull(part.written).write(out);
+            ByteArrayOutputStream pending = waiting.getOrDefault(part, new ByteArrayOutputStream());
+            requireNonNull(part.written).followedBy(pending.toByteArray()).write(out);
           }
         });
   }
@@ -249,7 +256,7 @@ final class SplitSink implements Sink {
     for (Part part : byPath.values()) {
       try {
         if (part.written == null) {
-          part.written = Written.sync(part.draft.path());
+          part.written = Written.sync(part.draft.path(), Long.MAX_VALUE);
           folders.addAll(List.of(part.draft.folder(), template.folder));
         }
       } catch (IOException e) {

@@ -1,0 +1,421 @@
+package io.millrace.cli;
+
+import static io.millrace.cli.Outcome.cql;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.Millrace;
+import io.millrace.api.Account;
+import io.millrace.api.Bindings;
+import io.millrace.api.Deployment;
+import io.millrace.api.Ending;
+import io.millrace.api.Engine;
+import io.millrace.api.EngineOptions;
+import io.millrace.api.Program;
+import java.io.ByteArrayInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A crash is a copy of the job's folder, made while the run goes on. */
+@Timeout(120)
+class ResumeTest {
+  private static final String STREAM =
+      "CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_seconds', v INT) TIME BY ts LATENESS 0 SECONDS ";
+  private static final String SUMS = "CREATE QUERY sums AS SELECT SUM(v) AS v FROM s [TUMBLE 10] ";
+
+  @TempDir Path directory;
+
+  private static Engine engine(Path folder) {
+    return Millrace.newEngine(
+        new EngineOptions()
+            .threadConfined()
+            .stateFolder(folder.resolve("state"))
+            .checkpointEvery(Duration.ofDays(1))
+            .onRejection(rejection -> {})
+            .onWarning(warning -> {}));
+  }
+
+  private static Program program(Path folder) throws IOException {
+    return Millrace.compile(Files.readString(folder.resolve("job.cql")), "job.cql", folder);
+  }
+
+  private static void checkpoint(Engine engine) {
+    try {
+      engine.checkpoint();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Outcome run(Path folder, Object... more) {
+    return cql(
+        Stream.concat(
+                Stream.of("run", folder.resolve("job.cql"), "--state", folder.resolve("state")),
+                Stream.of(more))
+            .toArray());
+  }
+
+  /** Runs the job until it has read so many rows, and stops it. */
+  private static void runUpTo(Path folder, long rows) throws IOException {
+    try (Engine engine = engine(folder)) {
+      Deployment deployment = engine.deploy(program(folder));
+      deployment.onProgress(
+          progress -> {
+            if (deployment.account().streams().get(0).read() >= rows) {
+              Thread.currentThread().interrupt();
+            }
+          });
+      assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW))
+          .hasCauseInstanceOf(InterruptedIOException.class);
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
+
+  private Path job(String text) throws IOException {
+    return Files.writeString(directory.resolve("job.cql"), text);
+  }
+
+  private static String rows(int from, int to) {
+    return IntStream.range(from, to).mapToObj(i -> i + ",1\n").collect(Collectors.joining());
+  }
+
+  @Test
+  void aCrashAfterAnyBatchLosesAndRepeatsNothing() throws IOException {
+    Path whole = Ledgers.write(directory.resolve("whole"), 4_000).getParent();
+    List<Path> crashes = new ArrayList<>();
+    Account account;
+    try (Engine engine = engine(whole)) {
+      Deployment deployment = engine.deploy(program(whole));
+      Set<String> states = new HashSet<>();
+      deployment.onProgress(
+          progress -> {
+            if (states.add(deployment.account().toString())) {
+              crashes.add(Ledgers.copy(whole, directory.resolve("crash" + crashes.size())));
+              checkpoint(engine);
+            }
+          });
+      account = deployment.run(Ending.AT_LAST_ROW);
+    }
+    Path beforeCommit = Ledgers.copy(whole, directory.resolve("last"));
+    Files.delete(
+        Collections.max(
+            Ledgers.files(beforeCommit.resolve("state")).stream()
+                .filter(file -> !file.endsWith("lock"))
+                .toList()));
+    crashes.add(beforeCommit);
+
+    assertThat(crashes).hasSizeGreaterThan(6);
+    for (Path crash : crashes) {
+      try (Engine engine = engine(crash)) {
+        assertThat(engine.deploy(program(crash)).run(Ending.AT_LAST_ROW)).isEqualTo(account);
+      }
+      assertThat(Ledgers.contents(crash.resolve("out")))
+          .as(crash.toString())
+          .isEqualTo(Ledgers.contents(whole.resolve("out")));
+    }
+  }
+
+  @Test
+  void aFinishedRunChangesNothing() throws IOException {
+    Ledgers.write(directory, 2_000);
+    Outcome first = run(directory, "--rejects", directory.resolve("out/rejects.jsonl"));
+    Map<String, String> before = Ledgers.contents(directory);
+    for (Path file : Ledgers.files(directory)) {
+      Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+    }
+
+    Outcome again = run(directory, "--rejects", directory.resolve("out/rejects.jsonl"));
+
+    assertThat(again.status()).isEqualTo(first.status()).isEqualTo(ExitStatus.REJECTED);
+    assertThat(again.err()).contains("that run has finished", "trades: 2,000 rows read");
+    assertThat(Ledgers.contents(directory)).isEqualTo(before);
+    assertThat(Ledgers.files(directory)).allMatch(file -> file.toFile().lastModified() == 0);
+  }
+
+  /** The job was stopped part of the way. Every later version must go on with it. */
+  @Test
+  void aFolderOfTheFirstFormatIsResumed() throws IOException {
+    try (ZipInputStream zip =
+        new ZipInputStream(
+            requireNonNull(getClass().getResourceAsStream("/format-1-folder.zip")))) {
+      for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
+        Path file = directory.resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(zip, file);
+      }
+    }
+    assertThat(run(directory).err())
+        .contains("going on from the checkpoint", "trades: 3,000 rows read")
+        .doesNotContain("has finished");
+    Map<Path, List<String>> resumed = sortedLines(directory.resolve("out"));
+    cql("run", directory.resolve("job.cql"));
+    assertThat(resumed).hasSize(7).isEqualTo(sortedLines(directory.resolve("out")));
+  }
+
+  /** The order of the rows of one instant is no part of the format. */
+  private static Map<Path, List<String>> sortedLines(Path folder) throws IOException {
+    Map<Path, List<String>> lines = new TreeMap<>();
+    for (Path file : Ledgers.files(folder)) {
+      try (InputStream in = Files.newInputStream(file)) {
+        byte[] bytes =
+            (file.toString().endsWith(".gz") ? new GZIPInputStream(in) : in).readAllBytes();
+        lines.put(file, new String(bytes, UTF_8).lines().sorted().toList());
+      }
+    }
+    return lines;
+  }
+
+  @Test
+  void aGzippedFileOfSeveralMembersGetsTheSameBytes() throws IOException {
+    Path script =
+        job(
+            STREAM
+                + "FROM FILE 'in.csv'; SELECT ts, REPEAT('x', 300) AS filler FROM s INTO FILE 'out.csv.gz'");
+    Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 8000));
+    cql("run", script);
+    byte[] unbroken = Files.readAllBytes(directory.resolve("out.csv.gz"));
+    Files.delete(directory.resolve("out.csv.gz"));
+
+    runUpTo(directory, 4000);
+    assertThat(run(directory).status()).isZero();
+    assertThat(directory.resolve("out.csv.gz")).hasBinaryContent(unbroken);
+  }
+
+  @Test
+  void aChangedInputIsRefusedAndOneThatHasGrownIsNot() throws IOException {
+    job(STREAM + "FROM FILE 'in.csv';" + SUMS + "INTO FILE 'sums.csv'");
+    Path input = Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 3000));
+    runUpTo(directory, 1);
+    Files.writeString(input, "ts,v\n0,2\n" + rows(1, 3000));
+    Map<String, String> before = Ledgers.contents(directory);
+
+    Outcome refused = run(directory);
+    assertThat(refused.err()).contains("in.csv has changed since the checkpoint", "reset s");
+    assertThat(refused.status()).isEqualTo(ExitStatus.WRONG);
+    assertThat(Ledgers.contents(directory)).isEqualTo(before);
+
+    Files.writeString(input, "ts,v\n" + rows(0, 4000));
+    assertThat(run(directory).status()).isZero();
+    assertThat(Files.readAllLines(directory.resolve("sums.csv")).stream().skip(1))
+        .hasSize(400)
+        .allMatch(line -> line.endsWith(",10"));
+
+    Files.writeString(input, "4000,1\n", StandardOpenOption.APPEND);
+    assertThat(run(directory).err()).contains("in.csv has changed since the checkpoint");
+  }
+
+  @Test
+  void aChangedOutputIsRefused() throws IOException {
+    job(STREAM + "FROM FILE 'in.csv' WITH (follow = true);" + SUMS + "INTO FILE 'sums.csv'");
+    Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 30));
+    runUpTo(directory, 30);
+    Path output =
+        Files.writeString(
+            directory.resolve("sums.csv"),
+            "my own notes, which are longer than the results were\n".repeat(9));
+
+    assertThat(run(directory).err()).contains("sums.csv: it has changed since the checkpoint");
+    assertThat(Files.readAllLines(output)).hasSize(9);
+  }
+
+  @Test
+  void standardInputIsReadAgainAndMustBeTheSame() throws IOException {
+    job(STREAM + "FROM FILE '-';" + SUMS + "INTO FILE 'sums.csv'");
+    String text = "ts,v\n" + rows(0, 3000);
+    InputStream in = System.in;
+    System.setIn(new ByteArrayInputStream(text.getBytes(UTF_8)));
+    try {
+      runUpTo(directory, 1);
+    } finally {
+      System.setIn(in);
+    }
+    Object[] command = {"run", directory.resolve("job.cql"), "--state", directory.resolve("state")};
+
+    for (String other : List.of(text.replace("\n500,1", "\n500,2"), "ts,v\n3000,1\n")) {
+      Outcome refused = Outcome.withInput(other, command);
+      assertThat(refused.err())
+          .contains("standard input does not have the rows that were read before");
+      assertThat(refused.status()).isEqualTo(ExitStatus.FAILED);
+    }
+    assertThat(Outcome.withInput(text, command).err())
+        .contains("its first 1,024 rows are left out", "3,000 rows read");
+    assertThat(Files.readAllLines(directory.resolve("sums.csv")).stream().skip(1))
+        .hasSize(300)
+        .allMatch(line -> line.endsWith(",10"));
+  }
+
+  @Test
+  void aFollowedFileIsFoundAgainAfterItWasRotated() throws IOException {
+    job(STREAM + "FROM FILE 'in.csv' WITH (follow = true);" + SUMS + "INTO FILE 'sums.json'");
+    Path input = Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 15) + "15,");
+    runUpTo(directory, 15);
+    assertThat(directory.resolve("sums.json")).content().endsWith("\"v\":10}\n]\n");
+
+    Files.writeString(input, "1\n" + rows(16, 25), StandardOpenOption.APPEND);
+    Files.move(input, directory.resolve("in.csv.1"));
+    Files.writeString(input, rows(25, 41));
+    runUpTo(directory, 41);
+    assertThat(Files.readAllLines(directory.resolve("sums.json")))
+        .hasSize(6)
+        .filteredOn(line -> line.contains("\"v\":10}"))
+        .hasSize(4);
+
+    Files.writeString(input, rows(50, 90));
+    assertThat(run(directory).err()).contains("in.csv has changed since the checkpoint");
+  }
+
+  @Test
+  void aFollowedGlobStillWaitsForEachOfItsFiles() throws IOException {
+    job(STREAM + "FROM FILE 'in-*.csv' WITH (follow = true);" + SUMS + "INTO FILE 'sums-{v}.csv'");
+    Files.writeString(directory.resolve("in-a.csv"), "ts,v\n" + rows(0, 25));
+    Path slow = Files.writeString(directory.resolve("in-b.csv"), "ts,v\n");
+    runUpTo(directory, 25);
+    Files.writeString(directory.resolve("in-a.csv"), rows(25, 35), StandardOpenOption.APPEND);
+    Files.writeString(slow, rows(0, 12), StandardOpenOption.APPEND);
+    runUpTo(directory, 47);
+    Files.writeString(slow, rows(12, 22), StandardOpenOption.APPEND);
+    runUpTo(directory, 57);
+
+    assertThat(Files.readAllLines(directory.resolve("sums-20.csv"))).hasSize(3);
+  }
+
+  @Test
+  void anEditIsCheckedAndThenKeptOrRefused() throws IOException {
+    String totals =
+        STREAM
+            + "FROM FILE 'in.csv'; CREATE QUERY totals AS SELECT SUM(v) AS v FROM s [TUMBLE 1000] HAVING SUM(v) > 5000 INTO FILE 'totals.csv'";
+    Path script = job(totals);
+    Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 4000));
+    runUpTo(directory, 1);
+    Path state = directory.resolve("state");
+
+    job(totals.replace("TUMBLE 1000", "TUMBLE 10"));
+    Outcome check = cql("check", script, "--state", state);
+    assertThat(check.out()).contains("totals: refused (its window aggregation", "--reset totals");
+    assertThat(check.status()).isEqualTo(ExitStatus.WRONG);
+    assertThat(run(directory).err())
+        .contains("the state of totals cannot be kept", "--reset totals");
+    assertThat(
+            cql("check", script, "--state", state, "--reset", "totals", "--format", "json").out())
+        .contains("\"state\":\"reset\"");
+
+    job(
+        totals.replace("5000", "5")
+            + "; CREATE QUERY more AS SELECT COUNT(*) AS n FROM s EMIT AT END");
+    assertThat(cql("check", script, "--state", state))
+        .isEqualTo(
+            new Outcome(
+                0, "s: kept\ntotals: kept (edited)\nmore: new\n", "0 errors, 0 warnings\n"));
+    assertThat(run(directory, "--query", "more").err())
+        .contains("the state of totals cannot be kept");
+    assertThat(run(directory).out()).contains("\"n\":2976");
+    assertThat(Files.readAllLines(directory.resolve("totals.csv")).stream().skip(1))
+        .hasSize(3)
+        .allMatch(line -> line.endsWith(",1000"));
+  }
+
+  @Test
+  void aFileGetsTheCorrectionsOfAnEditButNoOtherColumns() throws IOException {
+    String last =
+        STREAM
+            + "FROM FILE 'in.csv' WITH (follow = true); SELECT v FROM s [ROWS 2] WHERE v > 5 INTO FILE 'last.csv'";
+    job(last);
+    Files.writeString(directory.resolve("in.csv"), "ts,v\n1,9\n2,1\n3,7\n");
+    runUpTo(directory, 3);
+    job(last.replace("v > 5", "v < 5"));
+    runUpTo(directory, 3);
+    assertThat(Files.readAllLines(directory.resolve("last.csv")))
+        .map(line -> line.substring(line.indexOf(',') + 1))
+        .containsExactly("_op,v", "+,9", "-,9", "+,1");
+
+    job(last.replace("SELECT v", "SELECT v * 2 AS w"));
+    assertThat(run(directory).err()).contains("last.csv has rows with other columns");
+    job(
+        last.replace("SELECT v", "SELECT v * 2 AS w")
+            .replace("v > 5", "v < 5")
+            .replace("last.csv", "other.csv"));
+    runUpTo(directory, 3);
+    assertThat(Files.readAllLines(directory.resolve("other.csv")))
+        .map(line -> line.substring(line.indexOf(',') + 1))
+        .containsExactly("_op,w", "+,2");
+  }
+
+  @Test
+  void aRunGoesOnThroughLiveEdits() throws IOException {
+    String text = STREAM + "FROM FILE 'in.csv';" + SUMS + "INTO FILE 'all.jsonl'";
+    job(text);
+    Files.writeString(
+        directory.resolve("in.csv"), "ts,v,w\n" + rows(0, 5000).replace("\n", ",2\n"));
+    Iterator<String> edits =
+        List.of(
+                text.replace("INTO", "HAVING SUM(v) > 0 INTO"),
+                text + "; SELECT v FROM s WHERE v < 0 INTO FILE 'all.jsonl'",
+                text.replace("v INT", "v INT, w INT")
+                    + "; SELECT MIN(w) AS w FROM s EMIT AT END INTO FILE 'all.jsonl'")
+            .iterator();
+    try (Engine engine = engine(directory)) {
+      Deployment deployment = engine.deploy(program(directory));
+      Set<Long> reads = new HashSet<>();
+      deployment.onProgress(
+          progress -> {
+            if (edits.hasNext() && reads.add(deployment.account().streams().get(0).read())) {
+              deployment.replace(
+                  Millrace.compile(edits.next(), "job.cql", directory), new Bindings());
+            }
+          });
+      assertThat(deployment.run(Ending.AT_LAST_ROW).streams().get(0).used()).isEqualTo(5000);
+    }
+    List<String> lines = Files.readAllLines(directory.resolve("all.jsonl"));
+    assertThat(lines).hasSize(501).filteredOn(line -> line.endsWith("\"v\":10}")).hasSize(500);
+    assertThat(lines).anyMatch(line -> line.endsWith("\"w\":2}"));
+  }
+
+  @Test
+  void aJarOfAnotherVersionIsRefusedByName() throws IOException {
+    Path jar = directory.resolve("old.jar");
+    cql("compile", job(STREAM + "FROM FILE '-';" + SUMS), "-o", jar);
+    try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+      Path manifest = entries.getPath("META-INF/millrace/program");
+      int format = ByteBuffer.wrap(Files.readAllBytes(manifest)).getInt();
+      try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(manifest))) {
+        out.writeInt(format);
+        out.writeUTF("0.0.7");
+      }
+    }
+    Outcome outcome = cql("run", jar);
+    assertThat(outcome.err())
+        .contains(
+            "old.jar was compiled for another version of Millrace, 0.0.7", "compile it again");
+    assertThat(outcome.status()).isEqualTo(ExitStatus.WRONG);
+  }
+}
