@@ -125,6 +125,12 @@ public final class Main implements Callable<Integer> {
           "Print Millrace's time with the operators' counters over that without: the mean of the trials, the least and the greatest.")
   private boolean counters;
 
+  @Option(
+      names = "--checkpoints",
+      description =
+          "Print what checkpoints cost W2 to W9; with no CASE, also pauses and restores for 1 and 10 million keys.")
+  private boolean checkpoints;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -155,6 +161,11 @@ public final class Main implements Callable<Integer> {
       agreed = FileBenchmark.run(stopwatch.isQuick());
     } else if (kafka) {
       agreed = KafkaBenchmark.run(stopwatch.isQuick());
+    } else if (checkpoints) {
+      CheckpointCost.run(
+          chosen(List.copyOf(EnumSet.range(Workload.W2, Workload.W9))),
+          names.isEmpty(),
+          stopwatch.isQuick());
     } else if (scaling) {
       for (Scaling pair : SCALINGS) {
         printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));

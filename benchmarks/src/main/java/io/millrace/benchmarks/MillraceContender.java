@@ -55,17 +55,19 @@ final class MillraceContender extends Embedded {
         MEASURES B.symbol AS symbol, A.price AS price PATTERN ((A+)+ B)
         DEFINE A AS epoch_micros(ts) / 10 %% %d > 0, B AS qty < 0)""";
 
-  private final Engine engine;
+  final Engine engine;
   private final Way.Sender trades;
   private final Way.Sender orders;
   private final Duration lateness;
 
   MillraceContender(Conditions conditions, Market market, Checksum out) {
+    this(conditions, market, out, new EngineOptions());
+  }
+
+  MillraceContender(Conditions conditions, Market market, Checksum out, EngineOptions options) {
     super(market);
     lateness = market.lateness();
-    engine =
-        Millrace.newEngine(
-            conditions.threadSafe() ? new EngineOptions() : new EngineOptions().threadConfined());
+    engine = Millrace.newEngine(conditions.threadSafe() ? options : options.threadConfined());
     trades = conditions.way().open(engine, "trades", market);
     orders = conditions.way().open(engine, "orders", market);
     Workload workload = market.workload();

@@ -16,9 +16,6 @@ import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -118,23 +115,7 @@ enum Probe {
   }
 
   private String fork(Side side) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(Stopwatch.JVM_FLAGS);
-    command.addAll(
-        List.of(
-            "-cp",
-            System.getProperty("java.class.path"),
-            Probe.class.getName(),
-            name(),
-            side.name()));
-    Process process =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    String figure = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(this + " failed for " + side.title());
-    }
-    return figure.strip();
+    return Stopwatch.fork(Probe.class, name(), side.name());
   }
 
   public static void main(String[] args) {

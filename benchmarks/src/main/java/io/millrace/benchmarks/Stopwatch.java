@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.benchmarks.workload.Checksum;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -80,5 +82,21 @@ final class Stopwatch {
         .addProfiler(GCProfiler.class)
         .shouldFailOnError(true)
         .build();
+  }
+
+  /** Runs a main class in a JVM like the timed ones, and gives what it prints. */
+  static String fork(Class<?> main, String... arguments) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(JVM_FLAGS);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of(arguments));
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(main.getSimpleName() + " failed for " + List.of(arguments));
+    }
+    return printed.strip();
   }
 }
