@@ -40,7 +40,7 @@ class EngineMetricsTest {
 
   @Test
   void metersShowTheLastRefresh() {
-    engine.query("CREATE QUERY big AS SELECT COUNT(*) AS n FROM sales [ROWS 5] WHERE amount > 1");
+    engine.query("CREATE QUERY big AS SELECT MEDIAN(amount) AS n FROM sales WHERE amount > 1");
     metrics.refresh();
     sales.send(new Sale(NOW.minusSeconds(9), 1));
     sales.send(new Sale(NOW.minusSeconds(8), 2));
