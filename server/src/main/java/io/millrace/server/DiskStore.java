@@ -130,6 +130,9 @@ final class DiskStore implements Store {
 
   @Override
   public void record(Instant time, Delivery delivery, Runnable make) {
+    if (timer.isShutdown()) {
+      throw new ServiceUnavailableResponse("nothing was taken: the server is stopping");
+    }
     try {
       checkpointChange();
     } catch (IOException e) {
@@ -143,8 +146,21 @@ final class DiskStore implements Store {
             throw new ServiceUnavailableResponse(
                 "nothing was taken: " + FileFaults.cannot("write", FileFaults.name(folder), e));
           }
+          timer.execute(this::syncEarly);
           make.run();
         });
+  }
+
+  /**
+   * The disk works while the rows are taken. A fault stays in the journal, for the request's own
+   * sync.
+   */
+  private void syncEarly() {
+    try {
+      journal.sync();
+    } catch (IOException e) {
+      log.error(Faults.describe(e));
+    }
   }
 
   @Override

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Door {
   private static final int QUEUE = 1024;
+  private static final int READ_BUFFER = 1 << 16;
   private static final int SECONDS_TO_FINISH = 3;
 
   private final String token;
@@ -70,6 +71,7 @@ final class Door {
     config.jetty.modifyServletContextHandler(handler -> handler.setClassLoader(functions));
     config.jetty.addConnector(
         (server, http) -> onPort(new ServerConnector(server, new HttpConnectionFactory(http))));
+    config.jetty.modifyHttpConfiguration(http -> http.setInputBufferSize(READ_BUFFER));
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.jsonMapper(new JavalinJackson(Json.MAPPER, false));

@@ -192,8 +192,10 @@ final class Journal implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
-    if (segment != null) {
-      segment.close();
+    try (Segment last = segment) {
+      if (last != null && fault == null) {
+        sync();
+      }
     }
   }
 }

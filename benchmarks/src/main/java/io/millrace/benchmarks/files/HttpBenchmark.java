@@ -25,6 +25,9 @@ public final class HttpBenchmark {
   private static final List<Way> WAYS =
       List.of(new Way(10_000, false), new Way(10_000, true), new Way(1_000, false));
 
+  /** Small enough that the code which runs once a request is compiled too. */
+  private static final int WARM_UP_BATCH = 1_000;
+
   private record Way(int batch, boolean keepsState) {
     @Override
     public String toString() {
@@ -70,17 +73,22 @@ public final class HttpBenchmark {
     double fileRate = median(this::readFile);
     print("file", fileRate, fileRate);
     boolean agreed = true;
+    List<byte[]> warmUp = bodies(WARM_UP_BATCH, 0, rows / 2);
     for (Way way : WAYS) {
-      List<byte[]> bodies = bodies(way.batch, rows);
-      print(way.toString(), way.batch * median(() -> post(bodies, way.keepsState)), fileRate);
+      List<byte[]> timed = bodies(way.batch, rows / 2, rows);
+      print(
+          way.toString(), way.batch * median(() -> post(warmUp, timed, way.keepsState)), fileRate);
       agreed &= Files.size(expected) > 0 && Files.mismatch(expected, output) < 0;
     }
-    List<byte[]> singles = bodies(1, isQuick ? 5_000 : 200_000);
-    print(new Way(1, false).toString(), median(() -> post(singles, false)), fileRate);
+    int few = isQuick ? 2_500 : 100_000;
+    print(
+        new Way(1, false).toString(),
+        median(() -> post(bodies(1, 0, few), bodies(1, few, 2 * few), false)),
+        fileRate);
     if (!agreed) {
       System.err.println("the server's results differ from the file's");
     }
-    return new SlowSink().run(cql, folder, bodies(10_000, 10_000).get(0), isQuick ? 10 : 60)
+    return new SlowSink().run(cql, folder, bodies(10_000, 0, 10_000).get(0), isQuick ? 10 : 60)
         && agreed;
   }
 
@@ -123,20 +131,20 @@ public final class HttpBenchmark {
   }
 
   /** Requests a second, over one connection. */
-  private double post(List<byte[]> bodies, boolean keepsState) throws IOException {
+  private double post(List<byte[]> warmUp, List<byte[]> timed, boolean keepsState)
+      throws IOException {
     Path state = folder.resolve("state");
     FileUtils.deleteDirectory(state.toFile());
     Files.deleteIfExists(output);
     List<String> command = new ArrayList<>(onOneCore("serve", "--port", "0", script("", output)));
     command.addAll(keepsState ? List.of("--state", state.toString()) : List.of());
     try (ServerProcess server = new ServerProcess(command)) {
-      int half = bodies.size() / 2;
-      post(server, bodies.subList(0, half));
+      post(server, warmUp);
       long start = System.nanoTime();
-      post(server, bodies.subList(half, bodies.size()));
+      post(server, timed);
       double seconds = (System.nanoTime() - start) / 1e9;
       server.post("/streams/trades/heartbeat", LAST_HEARTBEAT);
-      return half / seconds;
+      return timed.size() / seconds;
     }
   }
 
@@ -157,11 +165,14 @@ public final class HttpBenchmark {
         .toString();
   }
 
-  /** The first rows of the input, so many to a body. */
-  private List<byte[]> bodies(int batch, int total) throws IOException {
+  /** Some rows of the input, so many to a body. */
+  private List<byte[]> bodies(int batch, int from, int to) throws IOException {
     List<byte[]> bodies = new ArrayList<>();
     try (BufferedReader lines = Files.newBufferedReader(input)) {
-      while (bodies.size() < total / batch) {
+      for (int row = 0; row < from; row++) {
+        lines.readLine();
+      }
+      while (bodies.size() < (to - from) / batch) {
         StringBuilder body = new StringBuilder();
         for (int row = 0; row < batch; row++) {
           body.append(lines.readLine()).append('\n');
