@@ -1,8 +1,8 @@
 package io.millrace.runtime.function.aggregate;
 
-import io.millrace.api.Persistent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.api.Persistent;
 import io.millrace.api.Type;
 import io.millrace.runtime.function.Accumulator;
 import io.millrace.runtime.function.AggregateFunction;
@@ -93,9 +93,14 @@ final class Driver {
   static Object copy(Object value) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
-    if (value instanceof Persistent object) { object.save(out); } else { References.write(out, value); }
+    if (value instanceof Persistent object) {
+      object.save(out);
+    } else {
+      References.write(out, value);
+    }
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()));
-    Object copy = value instanceof Persistent object ? restored(object.getClass(), in) : References.read(in);
+    Object copy =
+        value instanceof Persistent object ? restored(object.getClass(), in) : References.read(in);
     assertThat(in.available()).isZero();
     return copy;
   }
@@ -117,7 +122,8 @@ final class Driver {
     return method.invoke(object, all.toArray());
   }
 
-  private static Persistent restored(Class<? extends Persistent> type, DataInputStream in) throws IOException {
+  private static Persistent restored(Class<? extends Persistent> type, DataInputStream in)
+      throws IOException {
     try {
       Persistent object = type.getConstructor().newInstance();
       object.restore(in);
