@@ -15,6 +15,12 @@
   </properties>
 
   <dependencies>
+    <!-- What every run needs comes first, so that it opens few jars. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-compiler</artifactId>
@@ -70,11 +76,6 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>

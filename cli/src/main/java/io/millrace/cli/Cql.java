@@ -62,6 +62,8 @@ public final class Cql {
 
   /** Runs a command, and exits with its status. */
   public static void main(String[] arguments) {
+    // Otherwise picocli looks for Groovy, which opens every jar of the class path.
+    System.setProperty("picocli.disable.closures", "true");
     System.setOut(new StandardOutput(new FileOutputStream(FileDescriptor.out)));
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     System.exit(execute(arguments));
