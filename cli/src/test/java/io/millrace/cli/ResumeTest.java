@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static io.millrace.cli.Outcome.cql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -401,7 +402,29 @@ class ResumeTest {
   }
 
   @Test
-  void aJarOfAnotherVersionIsRefusedByName() throws IOException {
+  void aCallerCanKeepTheCheckpointsOfARun() throws IOException {
+    job(STREAM + "FROM FILE 'in.csv';" + SUMS + "INTO FILE 'sums.csv'");
+    Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 4000));
+    ByteArrayOutputStream state = new ByteArrayOutputStream();
+    try (Engine engine = Millrace.newEngine(new EngineOptions().ownCheckpoints())) {
+      Deployment deployment = engine.deploy(program(directory));
+      deployment.onProgress(progress -> {
+        if (progress.rows() > 0 && state.size() == 0) {
+          assertThatCode(() -> engine.checkpoint(state)).doesNotThrowAnyException();
+        } else if (progress.rows() > 2000) {
+          throw new CancellationException();
+        }
+      });
+      assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW)).isInstanceOf(CancellationException.class);
+    }
+    try (Engine engine = Millrace.newEngine(new EngineOptions().ownCheckpoints())) {
+      engine.restore(new ByteArrayInputStream(state.toByteArray()));
+      engine.deploy(program(directory)).run(Ending.AT_LAST_ROW);
+    }
+    assertThat(Files.readAllLines(directory.resolve("sums.csv")).stream().skip(1)).hasSize(400).allMatch(line -> line.endsWith(",10"));
+  }
+
+  @Test void aJarOfAnotherVersionIsRefusedByName() throws IOException {
     Path jar = directory.resolve("old.jar");
     cql("compile", job(STREAM + "FROM FILE '-';" + SUMS), "-o", jar);
     try (FileSystem entries = FileSystems.newFileSystem(jar)) {

@@ -40,20 +40,35 @@ class StoredFormatTest {
     try (Engine engine = newEngine()) {
       Deployment deployment = engine.deploy(program, BINDINGS);
       send(engine, 0, TAKEN_AT);
-      unbroken = finish(engine, deployment);
+      unbroken = sorted(finish(engine, deployment, TAKEN_AT));
     }
     try (Engine engine = newEngine()) {
       engine.restore(new ByteArrayInputStream(resource("format-1.checkpoint")));
       assertThat(engine.preview(program, BINDINGS))
           .allMatch(change -> change.kind() == StateChange.Kind.KEPT && change.detail().isEmpty());
-      assertThat(finish(engine, engine.deploy(program, BINDINGS))).isEqualTo(unbroken);
+      assertThat(sorted(finish(engine, engine.deploy(program, BINDINGS), TAKEN_AT))).isEqualTo(unbroken);
     }
     unbroken.remove("failures");
     assertThat(unbroken).allSatisfy((query, rows) -> assertThat(rows).as(query).isNotEmpty());
   }
 
   @Test
-  void itHasEveryKindOfState() throws IOException {
+  void aRestartChangesNotEvenTheOrderOfResults() throws IOException {
+    Program program = Millrace.compile(new String(resource("format-1.cql"), UTF_8));
+    for (int cut = 3; cut < LAST; cut += 7) {
+      try (Engine before = newEngine(); Engine after = newEngine()) {
+        Deployment unbroken = before.deploy(program, BINDINGS);
+        send(before, 0, cut);
+        ByteArrayOutputStream state = new ByteArrayOutputStream();
+        before.checkpoint(state);
+        after.restore(new ByteArrayInputStream(state.toByteArray()));
+
+        assertThat(finish(after, after.deploy(program, BINDINGS), cut)).containsExactlyEntriesOf(finish(before, unbroken, cut));
+      }
+    }
+  }
+
+  @Test void itHasEveryKindOfState() throws IOException {
     assertThat(
             CheckpointFormat.read(new ByteArrayInputStream(resource("format-1.checkpoint")))
                 .stream()
@@ -153,14 +168,16 @@ class StoredFormatTest {
     }
   }
 
-  /** The order of the rows of one instant is no part of the format. */
-  private static Map<String, List<String>> finish(Engine engine, Deployment deployment) {
+  private static Map<String, List<String>> finish(Engine engine, Deployment deployment, int from) {
     Map<String, List<String>> results = new TreeMap<>();
     deployment.queries().forEach(query -> results.put(query.name(), Collected.from(query)));
-    send(engine, TAKEN_AT, LAST);
+    send(engine, from, LAST);
     engine.endInput(Ending.DRAIN);
     results.put("account", List.of(deployment.account().toString()));
-    results.replaceAll((query, rows) -> rows.stream().sorted().toList());
+    return results; }
+
+ /** The order of the rows of one instant is no part of the format. */
+ private static Map<String, List<String>> sorted(Map<String, List<String>> results) { results.replaceAll((query, rows) -> rows.stream().sorted().toList());
     return results;
   }
 }

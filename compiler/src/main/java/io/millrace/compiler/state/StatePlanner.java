@@ -73,7 +73,7 @@ public final class StatePlanner {
             part instanceof Watch watch ? watch.extent() : null);
     Fingerprint revision =
         part instanceof Aggregation groups
-            ? columns.all(groups.having(), Lineage.failing(groups.projection().values().stream()))
+            ? columns.all(groups.having(), Effects.failing(groups.projection().values().stream()))
             : Fingerprint.NONE;
     return new StatePlan.Part(
         stored.kind(),
