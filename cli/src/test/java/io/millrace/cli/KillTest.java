@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +15,17 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -34,12 +41,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @DisabledOnOs(OS.WINDOWS)
 class KillTest {
   private static final int KILLS = 50;
+  private static final int LANES = 2;
   private static final int KILLED = 128 + 9;
 
   @TempDir Path directory;
 
-  private final Random random = new Random(11);
-  private final List<Process> started = new ArrayList<>();
+  private final List<Process> started = new CopyOnWriteArrayList<>();
+  private List<String> jvmOptions = List.of("-cp", System.getProperty("java.class.path"));
 
   @AfterEach
   void leaveNoProcess() {
@@ -53,18 +61,58 @@ class KillTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Cql.class.getName(),
-                "run"));
+                "-XX:-UsePerfData"));
+    command.addAll(jvmOptions);
+    command.addAll(List.of(Cql.class.getName(), "run"));
     command.addAll(List.of(arguments));
-    started.add(
+    Process process =
         new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectError(folder.resolve("err").toFile())
-            .start());
-    return started.get(started.size() - 1);
+            .start();
+    started.add(process);
+    return process;
+  }
+
+  private Process startJob(Path folder, String interval) throws IOException {
+    return start(
+        folder,
+        "job.jar",
+        "--rejects",
+        "out/rejects.jsonl",
+        "--state",
+        "state",
+        "--checkpoint-every",
+        interval);
+  }
+
+  /** Most of each life is the loading of classes, which an archive spares it. That needs jars. */
+  private void shareClasses(Path trial) throws IOException, InterruptedException {
+    List<String> jars = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      String jar =
+          entry.endsWith(".jar") ? entry : directory.resolve(jars.size() + ".jar").toString();
+      if (Files.isDirectory(Path.of(entry))) {
+        ToolProvider.findFirst("jar")
+            .orElseThrow()
+            .run(System.out, System.err, "c0f", jar, "-C", entry, ".");
+      }
+      jars.add(jar);
+    }
+    String classPath = String.join(File.pathSeparator, jars);
+    jvmOptions =
+        List.of(
+            "-Xlog:disable",
+            "-cp",
+            classPath,
+            "-XX:ArchiveClassesAtExit=" + directory.resolve("classes"));
+    startJob(trial, "100ms").waitFor();
+    jvmOptions =
+        List.of(
+            "-Xlog:disable",
+            "-cp",
+            classPath,
+            "-XX:SharedArchiveFile=" + directory.resolve("classes"));
   }
 
   private static String newestCheckpoint(Path folder) {
@@ -81,7 +129,8 @@ class KillTest {
   }
 
   /** At the start, in the writing of a checkpoint, or a little after one. */
-  private void awaitSomeMoment(Process process, Path folder) throws InterruptedException {
+  private static void awaitSomeMoment(Process process, Path folder, Random random)
+      throws InterruptedException {
     int kind = random.nextInt(10);
     for (int left = kind == 0 ? 0 : 1 + random.nextInt(2); left > 0; left--) {
       String newest = newestCheckpoint(folder);
@@ -90,45 +139,56 @@ class KillTest {
     if (kind > 5) {
       await(process, () -> Files.exists(folder.resolve("state/next.tmp")));
     } else {
-      Thread.sleep(random.nextInt(kind == 0 ? 500 : 25));
+      Thread.sleep(random.nextInt(kind == 0 ? 400 : 25));
     }
   }
 
   @Test
-  void aRunThatIsKilledFiftyTimesLeavesWhatAnUnbrokenOneDoes() throws Exception {
-    Path whole = directory.resolve("whole");
+  void fiftyKillsLeaveWhatAnUnbrokenRunDoes() throws Exception {
+    Path blank = directory.resolve("blank");
     assertThat(
-            cql("compile", Ledgers.write(whole, 24_000), "-o", whole.resolve("job.jar")).status())
+            cql("compile", Ledgers.write(blank, 14_000), "-o", blank.resolve("job.jar")).status())
         .isZero();
-    Path blank = Ledgers.copy(whole, directory.resolve("blank"));
+    shareClasses(Ledgers.copy(blank, directory.resolve("trial")));
+    Path whole = Ledgers.copy(blank, directory.resolve("whole"));
     assertThat(start(whole, "job.jar", "--rejects", "out/rejects.jsonl").waitFor())
         .isEqualTo(ExitStatus.REJECTED);
-    Map<String, String> expected = Ledgers.contents(whole.resolve("out"));
-    List<String> account =
-        Files.readAllLines(whole.resolve("err")).stream()
-            .filter(line -> line.matches(".* rows (read|written).*"))
-            .toList();
-    assertThat(expected.values()).hasSize(8).allMatch(text -> text.length() > 500);
+    assertThat(Ledgers.contents(whole.resolve("out")).values())
+        .hasSize(8)
+        .allMatch(text -> text.length() > 300);
 
+    ExecutorService threads = Executors.newFixedThreadPool(LANES);
+    try {
+      int inCheckpoints = 0;
+      for (Future<Integer> lane :
+          threads.invokeAll(
+              IntStream.range(0, LANES)
+                  .<Callable<Integer>>mapToObj(lane -> () -> killAndResume(blank, whole, lane))
+                  .toList())) {
+        inCheckpoints += lane.get();
+      }
+      assertThat(inCheckpoints).isPositive();
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  /**
+   * Starts again whenever the job is finished first. Gives the kills that cut a checkpoint short.
+   */
+  private int killAndResume(Path blank, Path whole, int lane)
+      throws IOException, InterruptedException {
+    Random random = new Random(lane);
     int kills = 0;
     int inCheckpoints = 0;
-    for (int round = 0; kills < KILLS; round++) {
-      Path folder = Ledgers.copy(blank, directory.resolve("round" + round));
+    for (int round = 0; kills < KILLS / LANES; round++) {
+      Path folder = Ledgers.copy(blank, directory.resolve(lane + "-" + round));
       int status;
       do {
-        boolean isDoomed = kills < KILLS;
-        Process run =
-            start(
-                folder,
-                "job.jar",
-                "--rejects",
-                "out/rejects.jsonl",
-                "--state",
-                "state",
-                "--checkpoint-every",
-                isDoomed ? "1ms" : "1s");
+        boolean isDoomed = kills < KILLS / LANES;
+        Process run = startJob(folder, isDoomed ? "1ms" : "1s");
         if (isDoomed) {
-          awaitSomeMoment(run, folder);
+          awaitSomeMoment(run, folder, random);
           run.destroyForcibly();
         }
         status = run.waitFor();
@@ -136,13 +196,21 @@ class KillTest {
         inCheckpoints += status == KILLED && Files.exists(folder.resolve("state/next.tmp")) ? 1 : 0;
       } while (status == KILLED);
 
-      assertThat(folder.resolve("err")).content().contains(account);
-      assertThat(status).isEqualTo(ExitStatus.REJECTED);
-      Map<String, String> found = Ledgers.contents(folder.resolve("out"));
-      assertThat(found.keySet()).isEqualTo(expected.keySet());
-      found.forEach((name, text) -> assertThat(text.equals(expected.get(name))).as(name).isTrue());
+      assertThat(status).as(Files.readString(folder.resolve("err"))).isEqualTo(ExitStatus.REJECTED);
+      assertThat(account(folder)).isNotEmpty().isEqualTo(account(whole));
+      assertThat(Ledgers.files(folder.resolve("out")))
+          .hasSameSizeAs(Ledgers.files(whole.resolve("out")))
+          .allSatisfy(
+              file ->
+                  assertThat(file).hasSameBinaryContentAs(whole.resolve(folder.relativize(file))));
     }
-    assertThat(inCheckpoints).isPositive();
+    return inCheckpoints;
+  }
+
+  private static List<String> account(Path folder) throws IOException {
+    return Files.readAllLines(folder.resolve("err")).stream()
+        .filter(line -> line.matches(".* rows (read|written).*"))
+        .toList();
   }
 
   @ParameterizedTest

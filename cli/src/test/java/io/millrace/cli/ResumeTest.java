@@ -1,10 +1,10 @@
 package io.millrace.cli;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static io.millrace.cli.Outcome.cql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Millrace;
@@ -16,6 +16,7 @@ import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.Program;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -408,23 +410,28 @@ class ResumeTest {
     ByteArrayOutputStream state = new ByteArrayOutputStream();
     try (Engine engine = Millrace.newEngine(new EngineOptions().ownCheckpoints())) {
       Deployment deployment = engine.deploy(program(directory));
-      deployment.onProgress(progress -> {
-        if (progress.rows() > 0 && state.size() == 0) {
-          assertThatCode(() -> engine.checkpoint(state)).doesNotThrowAnyException();
-        } else if (progress.rows() > 2000) {
-          throw new CancellationException();
-        }
-      });
-      assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW)).isInstanceOf(CancellationException.class);
+      deployment.onProgress(
+          progress -> {
+            if (progress.rows() > 0 && state.size() == 0) {
+              assertThatCode(() -> engine.checkpoint(state)).doesNotThrowAnyException();
+            } else if (progress.rows() > 2000) {
+              throw new CancellationException();
+            }
+          });
+      assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW))
+          .isInstanceOf(CancellationException.class);
     }
     try (Engine engine = Millrace.newEngine(new EngineOptions().ownCheckpoints())) {
       engine.restore(new ByteArrayInputStream(state.toByteArray()));
       engine.deploy(program(directory)).run(Ending.AT_LAST_ROW);
     }
-    assertThat(Files.readAllLines(directory.resolve("sums.csv")).stream().skip(1)).hasSize(400).allMatch(line -> line.endsWith(",10"));
+    assertThat(Files.readAllLines(directory.resolve("sums.csv")).stream().skip(1))
+        .hasSize(400)
+        .allMatch(line -> line.endsWith(",10"));
   }
 
-  @Test void aJarOfAnotherVersionIsRefusedByName() throws IOException {
+  @Test
+  void aJarOfAnotherVersionIsRefusedByName() throws IOException {
     Path jar = directory.resolve("old.jar");
     cql("compile", job(STREAM + "FROM FILE '-';" + SUMS), "-o", jar);
     try (FileSystem entries = FileSystems.newFileSystem(jar)) {

@@ -14,6 +14,7 @@ import io.millrace.api.Program;
 import io.millrace.api.StateChange;
 import io.millrace.runtime.checkpoint.CheckpointFormat;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -46,7 +47,8 @@ class StoredFormatTest {
       engine.restore(new ByteArrayInputStream(resource("format-1.checkpoint")));
       assertThat(engine.preview(program, BINDINGS))
           .allMatch(change -> change.kind() == StateChange.Kind.KEPT && change.detail().isEmpty());
-      assertThat(sorted(finish(engine, engine.deploy(program, BINDINGS), TAKEN_AT))).isEqualTo(unbroken);
+      assertThat(sorted(finish(engine, engine.deploy(program, BINDINGS), TAKEN_AT)))
+          .isEqualTo(unbroken);
     }
     unbroken.remove("failures");
     assertThat(unbroken).allSatisfy((query, rows) -> assertThat(rows).as(query).isNotEmpty());
@@ -56,19 +58,22 @@ class StoredFormatTest {
   void aRestartChangesNotEvenTheOrderOfResults() throws IOException {
     Program program = Millrace.compile(new String(resource("format-1.cql"), UTF_8));
     for (int cut = 3; cut < LAST; cut += 7) {
-      try (Engine before = newEngine(); Engine after = newEngine()) {
+      try (Engine before = newEngine();
+          Engine after = newEngine()) {
         Deployment unbroken = before.deploy(program, BINDINGS);
         send(before, 0, cut);
         ByteArrayOutputStream state = new ByteArrayOutputStream();
         before.checkpoint(state);
         after.restore(new ByteArrayInputStream(state.toByteArray()));
 
-        assertThat(finish(after, after.deploy(program, BINDINGS), cut)).containsExactlyEntriesOf(finish(before, unbroken, cut));
+        assertThat(finish(after, after.deploy(program, BINDINGS), cut))
+            .containsExactlyEntriesOf(finish(before, unbroken, cut));
       }
     }
   }
 
-  @Test void itHasEveryKindOfState() throws IOException {
+  @Test
+  void itHasEveryKindOfState() throws IOException {
     assertThat(
             CheckpointFormat.read(new ByteArrayInputStream(resource("format-1.checkpoint")))
                 .stream()
@@ -174,10 +179,12 @@ class StoredFormatTest {
     send(engine, from, LAST);
     engine.endInput(Ending.DRAIN);
     results.put("account", List.of(deployment.account().toString()));
-    return results; }
+    return results;
+  }
 
- /** The order of the rows of one instant is no part of the format. */
- private static Map<String, List<String>> sorted(Map<String, List<String>> results) { results.replaceAll((query, rows) -> rows.stream().sorted().toList());
+  /** The order of the rows of one instant is no part of the format. */
+  private static Map<String, List<String>> sorted(Map<String, List<String>> results) {
+    results.replaceAll((query, rows) -> rows.stream().sorted().toList());
     return results;
   }
 }

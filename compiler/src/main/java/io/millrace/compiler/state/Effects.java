@@ -1,7 +1,5 @@
 package io.millrace.compiler.state;
 
-import io.millrace.api.Column;
-import io.millrace.compiler.plan.AggregateCall;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Entries;
@@ -12,7 +10,6 @@ import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
-import io.millrace.compiler.plan.Peek;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
 import io.millrace.compiler.plan.RangeWindow;
@@ -21,11 +18,9 @@ import io.millrace.compiler.plan.Relay;
 import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.RowsWindow;
 import io.millrace.compiler.plan.Sample;
-import io.millrace.compiler.plan.Scan;
 import io.millrace.compiler.plan.SetOperation;
 import io.millrace.compiler.plan.Shortlist;
 import io.millrace.compiler.plan.Sort;
-import io.millrace.compiler.plan.Symbol;
 import io.millrace.compiler.plan.Tap;
 import io.millrace.compiler.plan.Throttle;
 import io.millrace.compiler.plan.ToStream;
@@ -35,17 +30,10 @@ import io.millrace.compiler.plan.Unnest;
 import io.millrace.compiler.plan.ValueWindow;
 import io.millrace.compiler.plan.Verdict;
 import io.millrace.compiler.plan.Watch;
-import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.pattern.Rules;
-import io.millrace.runtime.program.StreamDefinition;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -201,5 +189,4 @@ final class Effects {
   static Set<Expr> failing(Stream<Expr> expressions) {
     return expressions.filter(Expr::canFail).collect(Collectors.toSet());
   }
-
 }
