@@ -19,7 +19,7 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Option(
       names = "--stage",
-      paramLabel = "logical|physical|bytecode",
+      paramLabel = "logical|physical|parallel|bytecode",
       description = "The default is physical.")
   private Explanation.Stage stage = Explanation.Stage.PHYSICAL;
 

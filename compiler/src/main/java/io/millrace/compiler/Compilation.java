@@ -123,6 +123,13 @@ final class Compilation {
     }
   }
 
+  List<PieceCompilation.Source> sources() {
+    int hidden = program.derivations().size();
+    return IntStream.range(0, queries.size())
+        .mapToObj(i -> PieceCompilation.Source.of(queries.get(i), i < hidden))
+        .toList();
+  }
+
   Manifest manifest() {
     List<QueryDefinition> all = queries.stream().map(Query::definition).toList();
     List<Derivation> derivations = new ArrayList<>();
@@ -175,13 +182,18 @@ final class Compilation {
   private Shared generate(Template template) {
     String className = "io.millrace.generated.Query" + (classes.size() + 1);
     Generated generated = StageGenerator.generate(className, template);
-    IdentityHashMap<Plan, Integer> places = new IdentityHashMap<>();
-    List<Plan> parts = template.plan().all();
-    IntStream.range(0, parts.size()).forEach(place -> places.put(parts.get(place), place));
     return new Shared(
         className,
         generated,
         Guards.of(template.plan(), generated.parameters()),
-        generated.operators().stream().map(operator -> places.get(operator.plan)).toList());
+        placesOfOperators(template, generated));
+  }
+
+  /** The place of each stateful operator in {@link Plan#all}. */
+  static List<Integer> placesOfOperators(Template template, Generated generated) {
+    IdentityHashMap<Plan, Integer> places = new IdentityHashMap<>();
+    List<Plan> parts = template.plan().all();
+    IntStream.range(0, parts.size()).forEach(place -> places.put(parts.get(place), place));
+    return generated.operators().stream().map(operator -> places.get(operator.plan)).toList();
   }
 }

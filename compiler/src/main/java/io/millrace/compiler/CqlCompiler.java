@@ -47,7 +47,11 @@ public final class CqlCompiler implements Compiler {
         compilation -> {
           Map<String, byte[]> classes = new HashMap<>();
           compilation.queries.forEach(query -> classes.putAll(query.generated().classes()));
-          return new CompiledProgram(compilation.manifest(), classes, request.directory());
+          return new CompiledProgram(
+              compilation.manifest(),
+              classes,
+              PieceCompilation.later(compilation),
+              request.directory());
         });
   }
 }

@@ -5,8 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.api.Column;
 import io.millrace.api.Type;
 import io.millrace.compiler.bytecode.Disassembly;
+import io.millrace.compiler.cut.PiecePlan;
 import io.millrace.compiler.lower.Bound;
+import io.millrace.compiler.plan.Inbox;
+import io.millrace.compiler.plan.Outbox;
 import io.millrace.compiler.plan.Plan;
+import io.millrace.compiler.plan.Scan;
+import io.millrace.compiler.plan.Symbol;
 import io.millrace.runtime.program.Compiler;
 import io.millrace.runtime.program.PlanOutline;
 import io.millrace.runtime.program.QueryDefinition;
@@ -19,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what the compiler makes of a text. */
@@ -28,6 +34,10 @@ public final class Explanation {
     LOGICAL,
     /** With each algorithm, and what bounds its state. */
     PHYSICAL,
+
+    /** The pieces that run as shards, with their keys, and why the rest runs in one place. */
+    PARALLEL,
+
     BYTECODE
   }
 
@@ -50,7 +60,10 @@ public final class Explanation {
         true,
         compilation -> {
           Map<QueryDefinition, Node> plans = new LinkedHashMap<>();
-          compilation.queries.forEach(query -> plans.put(query.definition(), node(query, stage)));
+          List<PieceCompilation.Source> sources = compilation.sources();
+          for (Compilation.Query query : compilation.queries) {
+            plans.put(query.definition(), node(query, sources.get(plans.size()), stage));
+          }
           return switch (format) {
             case TEXT -> text(plans);
             case JSON -> json(plans);
@@ -59,10 +72,11 @@ public final class Explanation {
         });
   }
 
-  private static Node node(Compilation.Query query, Stage stage) {
+  private static Node node(Compilation.Query query, PieceCompilation.Source source, Stage stage) {
     return switch (stage) {
       case LOGICAL -> node(query.physical().logical(), false);
       case PHYSICAL -> node(query.physical().plan(), true);
+      case PARALLEL -> pieces(source);
       case BYTECODE ->
           new Node(
               new TreeMap<>(query.generated().classes())
@@ -78,6 +92,51 @@ public final class Explanation {
         Printable.escape(plan.describe()),
         bound == null ? null : Printable.escape(bound.text()),
         plan.inputs().stream().map(input -> node(input, withState)).toList());
+  }
+
+  private static Node pieces(PieceCompilation.Source query) {
+    if (query.whyWhole() != null) {
+      return heading(query.whyWhole(), node(query.plan(), false));
+    }
+    List<PiecePlan> pieces = PiecePlan.cut(query.plan());
+    return node(pieces.get(pieces.size() - 1));
+  }
+
+  private static Node heading(@Nullable String whyInOnePlace, Node piece) {
+    String text = whyInOnePlace == null ? "In shards" : "In one place, since " + whyInOnePlace;
+    return new Node(Printable.escape(text), null, List.of(piece));
+  }
+
+  private static Node node(PiecePlan piece) {
+    Plan plan = piece.plan();
+    return heading(
+        piece.whyInOnePlace(), node(piece, plan instanceof Outbox top ? top.input() : plan));
+  }
+
+  private static Node node(PiecePlan piece, Plan part) {
+    if (part instanceof Inbox inbox) {
+      return node(piece, inbox.input());
+    } else if (!(part instanceof Scan scan)) {
+      return new Node(
+          Printable.escape(part.describe()),
+          null,
+          part.inputs().stream().map(input -> node(piece, input)).toList());
+    } else {
+      PiecePlan.Input input = piece.input(scan.source());
+      String text = input.stream() == null ? "Exchange" : "Scan " + input.stream().name();
+      if (piece.whyInOnePlace() == null) {
+        text +=
+            input.key() == null
+                ? ", to any shard"
+                : input.key().stream()
+                    .map(Symbol::name)
+                    .collect(joining(", ", ", divided by (", ")"));
+      }
+      return new Node(
+          Printable.escape(text),
+          null,
+          Stream.ofNullable(input.producer()).map(Explanation::node).toList());
+    }
   }
 
   static PlanOutline.Step step(Plan plan) {

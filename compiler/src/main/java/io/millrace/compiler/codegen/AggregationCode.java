@@ -6,6 +6,8 @@ import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Expr;
+import io.millrace.compiler.plan.Inbox;
+import io.millrace.compiler.plan.Partial;
 import io.millrace.compiler.plan.Peek;
 import io.millrace.compiler.plan.Reporting;
 import io.millrace.compiler.plan.Tap;
@@ -15,6 +17,7 @@ import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Aggregation.Shapes;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.GridAggregation;
+import io.millrace.runtime.operator.PartialAggregation;
 import io.millrace.runtime.operator.Presummary;
 import io.millrace.runtime.operator.QueueAggregation;
 import io.millrace.runtime.operator.RunningAggregation;
@@ -86,9 +89,7 @@ final class AggregationCode {
     AccumulatorCode accumulators = new AccumulatorCode(stage, plan, operator);
     RowCode key = RowCode.of(plan.keys());
     RowCode result = RowCode.of(plan.outputs());
-    Term shapes =
-        Term.construct(
-            Shapes.class, key.shape(), RowCode.shape(accumulators.shape()), result.shape());
+    Term shapes = shapes(plan, accumulators);
     Tuple.Consumer intake = intake(plan, operator, key, accumulators);
     Term presummary = plan.takesAnyOrder() ? presummary(plan, shapes, accumulators) : null;
     if (plan.grouping() == Grouping.GLOBAL) {
@@ -166,16 +167,56 @@ final class AggregationCode {
         .with(Role.RESULT, keepsResults ? result : RowCode.of(List.of()));
   }
 
+  private static Term shapes(Aggregation plan, AccumulatorCode accumulators) {
+    return Term.construct(
+        Shapes.class,
+        RowCode.of(plan.keys()).shape(),
+        RowCode.shape(accumulators.shape()),
+        RowCode.of(plan.outputs()).shape());
+  }
+
+  private static boolean mergesPartials(Aggregation plan) {
+    return plan.input() instanceof Inbox inbox && inbox.producer() instanceof Partial;
+  }
+
+  private static Tuple.Consumer absorbing(Aggregation plan, Term operator) {
+    return (code, row) ->
+        code.run(
+            operator.invoke(
+                "absorb", row.get(plan.input().outputs().get(0)).carrier().cast(String.class)));
+  }
+
+  void partial(Partial partial, Tuple.Consumer next) {
+    Aggregation plan = partial.whole();
+    Variable operator = stage.declare(PartialAggregation.class);
+    AccumulatorCode accumulators = new AccumulatorCode(stage, plan, operator);
+    summarize(plan, operator, accumulators);
+    Body emit =
+        StageGenerator.emitter(RowCode.of(partial.outputs()), true, Failures.Origin.STORED, next);
+    Term schedule =
+        Traits.windowing(plan) instanceof Reporting.Hop hop
+            ? stage.reporting.grid(hop)
+            : windows.lifetime(Traits.extentOf(plan));
+    stage.make(operator, partial, Map.of("emit", emit), shapes(plan, accumulators), schedule);
+  }
+
+  /** Adds each row to the accumulators that a {@link Presummary} has for its time. */
+  private void summarize(Aggregation plan, Term operator, AccumulatorCode accumulators) {
+    stage.produce(
+        plan.input(),
+        mergesPartials(plan)
+            ? absorbing(plan, operator)
+            : (code, row) -> {
+              Term slice = code.keep(operator.invoke("at", stage.expressions.time));
+              Term group = RowCode.of(plan.keys()).intern(code, slice.field("groups"), row);
+              accumulators.change(code, slice.field("partials"), group, row);
+            });
+  }
+
   /** Makes the operator that takes the rows in the aggregation's place. */
   private Term presummary(Aggregation plan, Term shapes, AccumulatorCode accumulators) {
     Variable operator = stage.declare(Presummary.class);
-    stage.produce(
-        plan.input(),
-        (code, row) -> {
-          Term slice = code.keep(operator.invoke("at", stage.expressions.time));
-          Term group = RowCode.of(plan.keys()).intern(code, slice.field("groups"), row);
-          accumulators.change(code, slice.field("partials"), group, row);
-        });
+    summarize(plan, operator, accumulators);
     Reporting.Hop hop = (Reporting.Hop) Objects.requireNonNull(Traits.windowing(plan));
     accumulators.describe(
         stage
@@ -187,7 +228,9 @@ final class AggregationCode {
 
   private Tuple.Consumer intake(
       Aggregation plan, Term operator, RowCode key, AccumulatorCode accumulators) {
-    if (isSession(plan)) {
+    if (mergesPartials(plan)) {
+      return absorbing(plan, operator);
+    } else if (isSession(plan)) {
       return (code, row) -> {
         Term slot = code.keep(operator.invoke("putOff", stage.expressions.time));
         key.storeCanonical(code, operator.field("waitingKeys"), slot, row);

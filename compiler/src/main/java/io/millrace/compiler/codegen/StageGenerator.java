@@ -12,11 +12,14 @@ import io.millrace.compiler.lower.Template;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Entries;
 import io.millrace.compiler.plan.Filter;
+import io.millrace.compiler.plan.Inbox;
 import io.millrace.compiler.plan.IntervalWindow;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Match;
 import io.millrace.compiler.plan.Net;
 import io.millrace.compiler.plan.Numbering;
+import io.millrace.compiler.plan.Outbox;
+import io.millrace.compiler.plan.Partial;
 import io.millrace.compiler.plan.Peek;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Project;
@@ -237,6 +240,12 @@ public final class StageGenerator {
       relations.ranking(ranking, next);
     } else if (plan instanceof Shortlist shortlist) {
       reporting.shortlist(shortlist, next);
+    } else if (plan instanceof Inbox inbox) {
+      inbox(inbox, next);
+    } else if (plan instanceof Outbox outbox) {
+      outbox(outbox, next);
+    } else if (plan instanceof Partial partial) {
+      aggregations.partial(partial, next);
     } else if (plan instanceof Numbering numbering) {
       relations.numbering(numbering, next);
     } else {
@@ -252,12 +261,44 @@ public final class StageGenerator {
   }
 
   private void scan(Scan scan, Tuple.Consumer next) {
-    RowCode rows = new RowCode(scan.outputs(), scan.source().layout());
-    boolean grows = Traits.grows(scan);
+    Origin origin = Traits.grows(scan) ? Origin.ARRIVAL : Origin.DERIVED;
+    read(scan, new RowCode(scan.outputs(), scan.source().layout()), origin, next);
+  }
+
+  private void read(Scan scan, RowCode rows, Origin origin, Tuple.Consumer next) {
     scans
         .computeIfAbsent(scan.source().name(), unused -> new ArrayList<>())
-        .add(
-            rowMethod("scan", emitter(rows, grows, grows ? Origin.ARRIVAL : Origin.DERIVED, next)));
+        .add(rowMethod("scan", emitter(rows, Traits.grows(scan), origin, next)));
+  }
+
+  private void inbox(Inbox inbox, Tuple.Consumer next) {
+    RowCode rows = RowCode.of(inbox.outputs());
+    expressions.counts.around(
+        inbox.input(), next, counting -> read(inbox.input(), rows, Origin.STORED, counting));
+    Term watcher = inbox.stirs() ? watchers.element().operator() : null;
+    Body stir =
+        (code, parameters) -> {
+          if (watcher != null) {
+            code.run(watcher.invoke("stir"));
+          }
+          return null;
+        };
+    make(
+        declare(io.millrace.runtime.operator.Inbox.class),
+        inbox,
+        Map.of("stir", stir),
+        rows.shape());
+  }
+
+  private void outbox(Outbox outbox, Tuple.Consumer next) {
+    Variable operator = declare(io.millrace.runtime.operator.Outbox.class);
+    produceWatched(outbox.input(), new Watcher(operator, outbox.firstOnly()), next);
+    make(
+        operator,
+        outbox,
+        Map.of(),
+        RowCode.of(outbox.outputs()).shape(),
+        Term.of(outbox.firstOnly()));
   }
 
   /** Adds a method that takes rows, a slot and a sign. */

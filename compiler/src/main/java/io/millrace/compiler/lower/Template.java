@@ -31,16 +31,28 @@ public record Template(
    * Adds the constants to the list, each at the index of the {@link Expr.Blank} that stands for it.
    */
   public static Template of(PhysicalQuery query, List<Object> constants) {
-    Plan plan = new Blanks(constants).in(query.plan());
     BoundQuery bound = query.bound();
+    return of(
+        query.plan(), bound.outputs(), bound.columns(), bound.emit(), query.delivery(), constants);
+  }
+
+  /** The same for any plan, such as a piece of a query. */
+  public static Template of(
+      Plan original,
+      List<Symbol> outputs,
+      List<Column> columns,
+      Emit emit,
+      QueryDefinition.Delivery delivery,
+      List<Object> constants) {
+    Plan plan = new Blanks(constants).in(original);
     return new Template(
         plan,
         constants.size(),
         plan.all().stream().map(Plan::describe).toList(),
-        bound.outputs(),
-        bound.columns(),
-        bound.emit(),
-        query.delivery());
+        outputs,
+        columns,
+        emit,
+        delivery);
   }
 
   @Override

@@ -76,7 +76,10 @@ public sealed interface Plan permits Scan, OuterRow, Join, Union, SetOperation, 
           Relay,
           Aggregation,
           Tap,
-          Peek {
+          Peek,
+          Partial,
+          Inbox,
+          Outbox {
     Plan input();
 
     Plan withInput(Plan input);

@@ -44,6 +44,7 @@ public final class Traits {
     }
     return plan instanceof Entries
         || plan instanceof Peek
+        || plan instanceof Partial
         || plan.inputs().stream().allMatch(Traits::grows);
   }
 
@@ -130,6 +131,8 @@ public final class Traits {
   public static boolean leavesInOrder(Plan plan, Collection<Symbol> agreeing) {
     if (plan instanceof RowsWindow window) {
       return agreeing.containsAll(window.partition());
+    } else if (plan instanceof Inbox inbox) {
+      return leavesInOrder(inbox.producer(), agreeing);
     } else if (plan instanceof Project project) {
       List<Symbol> below = new ArrayList<>();
       for (Symbol symbol : agreeing) {

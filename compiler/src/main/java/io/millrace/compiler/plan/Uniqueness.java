@@ -25,6 +25,8 @@ public final class Uniqueness {
           && sources(groups.projection(), columns).containsAll(groups.keys());
     } else if (plan instanceof Project project) {
       return holds(project.input(), sources(project.assignments(), columns));
+    } else if (plan instanceof Inbox inbox) {
+      return holds(inbox.producer(), columns);
     } else if (plan instanceof Distinct) {
       return columns.containsAll(plan.outputs());
     }

@@ -33,7 +33,7 @@ public class Presummary extends Operator implements Summary {
     /** The least time that is known to be in it, and the greatest that is. */
     private long from;
 
-    private long end;
+    long end;
 
     private Slice(Aggregation.Shapes shapes, Memory memory) {
       groups = new KeyTable(shapes.key(), memory);
@@ -53,7 +53,7 @@ public class Presummary extends Operator implements Summary {
   }
 
   private final Aggregation.Shapes shapes;
-  private final Grid grid;
+  private final Schedule schedule;
 
   /** By time. */
   private final List<Slice> open = new ArrayList<>();
@@ -62,10 +62,10 @@ public class Presummary extends Operator implements Summary {
   private @Nullable Slice newest;
   private @Nullable SliceAggregation target;
 
-  protected Presummary(Stage stage, Aggregation.Shapes shapes, Grid grid) {
+  protected Presummary(Stage stage, Aggregation.Shapes shapes, Schedule schedule) {
     super(stage);
     this.shapes = shapes;
-    this.grid = grid;
+    this.schedule = schedule;
   }
 
   public final void feed(SliceAggregation aggregation) {
@@ -76,6 +76,15 @@ public class Presummary extends Operator implements Summary {
   public final Slice at(long time) {
     Slice last = newest;
     return last != null && time >= last.from && time <= last.end ? last : search(time);
+  }
+
+  /** Takes what a {@link PartialAggregation} gives for any slice. */
+  public final void absorb(String packed) {
+    SliceAggregation whole = requireNonNull(target);
+    PartialAggregation.Part part = PartialAggregation.unpack(packed, whole);
+    Slice slice = at(part.sliceEnd());
+    int group = slice.groups.internProbe();
+    whole.merge(slice.partials, group, part.accumulators(), 0);
   }
 
   private Slice search(long time) {
@@ -94,7 +103,7 @@ public class Presummary extends Operator implements Summary {
   }
 
   private Slice extendOrOpen(int index, long time) {
-    long end = grid.sliceEnd(time);
+    long end = schedule.sliceEnd(time);
     if (index == open.size() || open.get(index).end != end) {
       open.add(index, spares.isEmpty() ? new Slice(shapes, memory) : spares.pop());
       newest = open.get(open.size() - 1);
@@ -127,22 +136,39 @@ public class Presummary extends Operator implements Summary {
 
   @Override
   protected final long close(long now) {
+    if (!open.isEmpty() && open.get(0).end <= now) {
+      closeFirst();
+    }
+    return open.isEmpty() ? Ticks.NEVER : open.get(0).end;
+  }
+
+  private void closeFirst() {
     Slice slice = open.remove(0);
     for (int group = 0; group < slice.groups.slots().limit(); group++) {
-      requireNonNull(target).take(slice.groups.keys, slice.partials, group);
+      handOn(slice, group);
     }
     slice.groups.clear();
     spares.push(slice);
     if (open.isEmpty()) {
       newest = null;
-      return Ticks.NEVER;
     }
-    return open.get(0).end;
+  }
+
+  /** Hands on all the slices, as far as they have come. */
+  final void closeAll() {
+    while (!open.isEmpty()) {
+      closeFirst();
+    }
+  }
+
+  /** Leaves the group's accumulators reset. */
+  void handOn(Slice slice, int group) {
+    requireNonNull(target).take(slice.groups.keys, slice.partials, group);
   }
 
   @Override
   protected final String describeDeadline() {
-    return ReportingWindow.ending(grid.enter(deadline()) + 1);
+    return ReportingWindow.ending(schedule.enter(deadline()) + 1);
   }
 
   @Override

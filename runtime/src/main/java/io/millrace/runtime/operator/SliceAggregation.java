@@ -98,6 +98,15 @@ public abstract class SliceAggregation extends StackedAggregation implements Sum
     }
   }
 
+  /** Takes what a {@link PartialAggregation} gives for the open slice. */
+  public final void absorb(String packed) {
+    if (admits()) {
+      int group = groups.internProbe();
+      arrive(group);
+      merge(partials, group, PartialAggregation.unpack(packed, this).accumulators(), 0);
+    }
+  }
+
   private void markOpen(int group) {
     isOpen.set(group, 1);
     open.add(group);

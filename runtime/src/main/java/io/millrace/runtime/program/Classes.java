@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Classes {
   private final Map<String, byte[]> bytes;
-  private final ClassLoader users = Thread.currentThread().getContextClassLoader();
-  private final ClassLoader loader = new Loader();
+  private final ClassLoader users;
+  private final ClassLoader loader;
 
-  /** Users' functions are found through the thread's context class loader. */
-  Classes(Map<String, byte[]> bytes) {
+  /** Takes the loader of users' functions. */
+  Classes(Map<String, byte[]> bytes, ClassLoader users) {
     this.bytes = Collections.unmodifiableMap(new TreeMap<>(bytes));
+    this.users = users;
+    loader = new Loader();
   }
 
   private final class Loader extends ClassLoader {

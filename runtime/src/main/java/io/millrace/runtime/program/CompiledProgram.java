@@ -19,21 +19,29 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A manifest and its classes. */
 public final class CompiledProgram implements Program {
   private final Manifest manifest;
   private final Classes classes;
+  private final Pieces pieces;
   private final Path directory;
 
   /** Users' functions are found through the thread's context class loader. */
-  public CompiledProgram(Manifest manifest, Map<String, byte[]> classes, Path directory) {
-    this(manifest, new Classes(classes), directory);
+  public CompiledProgram(
+      Manifest manifest, Map<String, byte[]> classes, Supplier<Cuts> cuts, Path directory) {
+    this(
+        manifest,
+        new Classes(classes, Thread.currentThread().getContextClassLoader()),
+        new Pieces(cuts),
+        directory);
   }
 
-  private CompiledProgram(Manifest manifest, Classes classes, Path directory) {
+  private CompiledProgram(Manifest manifest, Classes classes, Pieces pieces, Path directory) {
     this.manifest = manifest;
+    this.pieces = pieces;
     this.classes = classes;
     this.directory = directory;
   }
@@ -41,7 +49,7 @@ public final class CompiledProgram implements Program {
   /** The same program, on the equal classes that the pool has; if it has none, it gets these. */
   public CompiledProgram sharing(WeakHashMap<Classes, WeakReference<Classes>> pool) {
     Classes shared = pool.computeIfAbsent(classes, WeakReference::new).get();
-    return shared == null ? this : new CompiledProgram(manifest, shared, directory);
+    return shared == null ? this : new CompiledProgram(manifest, shared, pieces, directory);
   }
 
   public Manifest manifest() {
@@ -58,10 +66,30 @@ public final class CompiledProgram implements Program {
     return directory;
   }
 
+  /** Each comes after those that it reads, and the last gives the query's result. */
+  public List<Piece> pieces(QueryDefinition query) {
+    return pieces.of(query, manifest);
+  }
+
+  Cuts cuts() {
+    return pieces.cuts();
+  }
+
   public Stage newStage(QueryDefinition query, Stage.Context context) {
+    return newStage(query, classes, query.stageClass(), context);
+  }
+
+  /** The stage of one of the query's pieces. */
+  public Stage newStage(QueryDefinition query, Piece piece, Stage.Context context) {
+    boolean isOwn = classes.bytes().containsKey(piece.stageClass());
+    return newStage(query, isOwn ? classes : pieces.classes(), piece.stageClass(), context);
+  }
+
+  private static Stage newStage(
+      QueryDefinition query, Classes classes, String name, Stage.Context context) {
     try {
       return classes
-          .load(query.stageClass())
+          .load(name)
           .asSubclass(Stage.class)
           .getConstructor(Stage.Context.class)
           .newInstance(context);

@@ -34,6 +34,18 @@ public record Manifest(
         .toList();
   }
 
+  /** What the query's stage reads, in its order. */
+  public List<StreamDefinition> inputsOf(QueryDefinition query) {
+    return query.inputs().stream()
+        .map(
+            name ->
+                streams.stream()
+                    .filter(stream -> stream.name().equals(name))
+                    .findAny()
+                    .orElseThrow())
+        .toList();
+  }
+
   /** The names of the streams that the query reads, itself or through hidden queries. */
   public Stream<String> upstreamOf(QueryDefinition query) {
     return query.inputs().stream().flatMap(this::withUpstream).distinct();

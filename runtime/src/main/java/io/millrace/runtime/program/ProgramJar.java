@@ -7,6 +7,7 @@ import io.millrace.api.DeploymentException;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.value.RecordCodec;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -18,15 +19,16 @@ import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.zip.ZipException;
 
-/** A program as a jar: its classes, and one entry for the rest. */
+/** A program as a jar: its classes, an entry for its pieces, and one for the rest. */
 public final class ProgramJar {
   /** Raised whenever the manifest, or anything that generated code calls, changes. */
-  private static final int FORMAT = 3;
+  private static final int FORMAT = 4;
 
   /** From this format on, the version follows it. */
   private static final int FIRST_WITH_VERSION = 3;
@@ -38,6 +40,7 @@ public final class ProgramJar {
       requireNonNullElse(ProgramJar.class.getPackage().getImplementationVersion(), "unreleased");
 
   private static final String MANIFEST = "META-INF/millrace/program";
+  private static final String PIECES = "META-INF/millrace/pieces";
   private static final String CLASS = ".class";
 
   private ProgramJar() {}
@@ -53,7 +56,11 @@ public final class ProgramJar {
       out.writeUTF(VERSION);
       out.writeUTF(directory.toString().replace(File.separatorChar, '/'));
       RecordCodec.write(out, program.manifest());
-      for (Map.Entry<String, byte[]> entry : program.classes().entrySet()) {
+      begin(entries, PIECES);
+      RecordCodec.write(out, program.cuts().index());
+      Map<String, byte[]> classes = new TreeMap<>(program.classes());
+      classes.putAll(program.cuts().classes());
+      for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
         begin(entries, entry.getKey().replace('.', '/') + CLASS);
         entries.write(entry.getValue());
       }
@@ -93,9 +100,21 @@ public final class ProgramJar {
               file.getInputStream(entry).readAllBytes());
         }
       }
-      return new CompiledProgram(RecordCodec.read(in, Manifest.class), classes, directory);
+      byte[] pieces = file.getInputStream(file.getJarEntry(PIECES)).readAllBytes();
+      return new CompiledProgram(
+          RecordCodec.read(in, Manifest.class), classes, () -> readCuts(pieces), directory);
     } catch (ZipException e) {
       throw new DeploymentException(jar + " is not a jar, or is damaged: " + e.getMessage());
+    }
+  }
+
+  private static Cuts readCuts(byte[] entry) {
+    try {
+      return new Cuts(
+          RecordCodec.read(new DataInputStream(new ByteArrayInputStream(entry)), Cuts.Index.class),
+          Map.of());
+    } catch (IOException e) {
+      throw new DeploymentException("the program's jar is damaged: " + e.getMessage());
     }
   }
 

@@ -108,6 +108,12 @@ public record StreamDefinition(
     return kind != Kind.STREAM && timing == Timing.NONE;
   }
 
+  /** The same rows under another name. */
+  public StreamDefinition named(String other) {
+    return new StreamDefinition(
+        other, kind, fields, timing, timeColumn, timeExpression, lateness, disorder, refresh, from);
+  }
+
   /** As a later program sees it, which is not to read its source again. */
   public StreamDefinition withoutEndpoint() {
     return new StreamDefinition(

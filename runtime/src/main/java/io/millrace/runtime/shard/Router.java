@@ -1,0 +1,71 @@
+package io.millrace.runtime.shard;
+
+import io.millrace.api.Type;
+import io.millrace.runtime.program.Piece;
+import io.millrace.runtime.row.Cell;
+import io.millrace.runtime.row.Layout;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.value.Order;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Hashes the keys of one input's rows. Keys that SQL holds equal have one hash, in every JVM and in
+ * every input of a piece. Saved state depends on it, so it must never change.
+ */
+public final class Router {
+  private final Cell[] key;
+  private final boolean[] isFloating;
+  private final boolean takesTurns;
+  private int turn;
+
+  public Router(Piece.Input input) {
+    List<Integer> columns = Objects.requireNonNullElse(input.key(), List.of());
+    Layout layout = input.layout();
+    takesTurns = input.key() == null;
+    key = columns.stream().map(layout::cell).toArray(Cell[]::new);
+    isFloating = new boolean[key.length];
+    for (int i = 0; i < key.length; i++) {
+      isFloating[i] = isFloating(key[i].column().type());
+    }
+  }
+
+  private static boolean isFloating(Type type) {
+    return type.kind() == Type.Kind.DOUBLE || type.kind() == Type.Kind.FLOAT;
+  }
+
+  /** Where any shard will do, each row gets another hash. */
+  public int hash(Rows rows, int slot) {
+    if (takesTurns) {
+      return mix(0, turn++);
+    }
+    int hash = 0;
+    for (int i = 0; i < key.length; i++) {
+      hash = mix(hash, bits(i, rows, slot));
+    }
+    return hash;
+  }
+
+  private long bits(int part, Rows rows, int slot) {
+    if (key[part].isReference()) {
+      return Objects.hashCode(key[part].ref(rows, slot));
+    }
+    long word = key[part].word(rows, slot);
+    return isFloating[part] ? Order.canonicalBits(Double.longBitsToDouble(word)) : word;
+  }
+
+  /**
+   * Its constants are not those of the operators' tables, or a shard would fill only part of one.
+   */
+  private static int mix(int hash, long bits) {
+    long mixed = (bits + 31L * hash) * 0xBF58476D1CE4E5B9L;
+    return (int) (((mixed ^ (mixed >>> 31)) * 0x94D049BB133111EBL) >>> 32);
+  }
+
+  /**
+   * Which of so many shards has a hash. With k times as many, shard s becomes those from k·s on.
+   */
+  public static int shardOf(int hash, int shards) {
+    return (int) ((Integer.toUnsignedLong(hash) * shards) >>> 32);
+  }
+}
