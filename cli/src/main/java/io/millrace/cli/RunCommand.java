@@ -1,5 +1,9 @@
 package io.millrace.cli;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import io.millrace.api.Query;
+import io.millrace.runtime.program.QueryDefinition;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
@@ -74,6 +78,9 @@ final class RunCommand implements Callable<Integer> {
       description = "Writes every rejected row to this file, as JSON Lines.")
   private @Nullable Path rejects;
 
+  @Option(names = "--parallelism", paramLabel = "N", description = "Runs each query that has a key as N shards, on N threads. See explain --stage parallel.")
+  private int parallelism = 1;
+
   @Mixin private Keeping keeping = new Keeping();
 
   @Mixin private ClassPath classPath = new ClassPath();
@@ -84,6 +91,9 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private int run() throws IOException {
+    if (parallelism < 1 || parallelism > EngineOptions.MAX_PARALLELISM) {
+      throw new UsageException("--parallelism needs a number from 1 to %d, not %d".formatted(EngineOptions.MAX_PARALLELISM, parallelism));
+    }
     if (Script.isJar(file)) {
       return run((CompiledProgram) load(requireNonNull(file)));
     }
@@ -120,6 +130,9 @@ final class RunCommand implements Callable<Integer> {
       boolean isLive = wiring.follows() || deployment.isLive();
       rejections.setLive(isLive);
       keeping.warnIfFinished(deployment);
+      if (parallelism > 1) {
+        warnOfOnePlace(program, deployment);
+      }
       boolean isStopped =
           !runToEnd(deployment, RelationView.of(shown, program, deployment), last, interruption);
       if (!isStopped || isLive) {
@@ -139,6 +152,16 @@ final class RunCommand implements Callable<Integer> {
         throw new IOException("standard output was closed, so the files were not written", e);
       }
       return ExitStatus.DONE;
+    }
+  }
+
+  private static void warnOfOnePlace(CompiledProgram program, Deployment deployment) {
+    Set<String> started = deployment.queries().stream().map(Query::name).collect(Collectors.toSet());
+    for (QueryDefinition query : program.manifest().queries()) {
+      String why = program.pieces(query).get(0).whyInOnePlace();
+      if (why != null && started.contains(query.name())) {
+        Cql.warn("query %s runs on one thread, since %s".formatted(query.name(), why));
+      }
     }
   }
 
@@ -199,7 +222,7 @@ final class RunCommand implements Callable<Integer> {
 
   private EngineOptions options(Rejections rejections, Bindings bindings) {
     EngineOptions options =
-        new EngineOptions().threadConfined().onRejection(rejections).onWarning(Cql::warn);
+        new EngineOptions().threadConfined().parallelism(parallelism).onRejection(rejections).onWarning(Cql::warn);
     keeping.applyTo(options, bindings);
     return options;
   }

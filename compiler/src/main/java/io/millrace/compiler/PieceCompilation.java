@@ -1,5 +1,8 @@
 package io.millrace.compiler;
 
+import java.util.Set;
+import io.millrace.compiler.codegen.Stored;
+import io.millrace.runtime.checkpoint.Role;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Column;
@@ -122,7 +125,7 @@ final class PieceCompilation {
         stage.generated.parameters().stream().map(query.definition.parameters()::indexOf).toList(),
         constants,
         IntStream.range(0, operators.size())
-            .mapToObj(i -> placeOfOperator(piece, operators, i, wholeOperators))
+            .mapToObj(i -> part(placeOfOperator(piece, operators, i, wholeOperators), stage.generated.operators().get(i), piece.carriersInto(operators.get(i))))
             .toList(),
         parts.stream()
             .map(part -> placesOf(piece.originalOf(part), whole).findFirst().orElse(-1))
@@ -179,6 +182,20 @@ final class PieceCompilation {
     int[] places = placesOf(original, wholeOperators).toArray();
     long later = placesOf(operators.get(index), operators).filter(place -> place > index).count();
     return original == null ? -1 : places[places.length - 1 - (int) later];
+  }
+
+  /** An operator above the last that needs the key may have lost it, and any shard can hold its rows. */
+  private static Piece.Part part(int place, Stored stored, List<Set<Symbol>> carriers) {
+    Role role = stored.rows.containsKey(Role.KEY) ? Role.KEY : Role.ROW;
+    List<Stored.Field> fields = stored.rows.getOrDefault(role, List.of());
+    List<Integer> key =
+        carriers.stream().map(part -> IntStream.range(0, fields.size()).filter(i -> carries(fields.get(i), part)).findFirst().orElse(-1)).toList();
+    return key.isEmpty() || key.contains(-1) ? Piece.Part.keyless(place) : new Piece.Part(place, role, requireNonNull(stored.columns.get(role)), key);
+  }
+
+  /** A field of a join's key means a column of each side. */
+  private static boolean carries(Stored.Field field, Set<?> carriers) {
+    return field.meaning() instanceof List<?> sides ? carriers.containsAll(sides) : carriers.contains(field.meaning());
   }
 
   private static IntStream placesOf(@Nullable Plan part, List<Plan> parts) {

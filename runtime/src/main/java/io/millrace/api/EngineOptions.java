@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** How an engine is set up. An engine reads its options once, when it is made. */
 public final class EngineOptions {
+  /** The greatest {@link #parallelism(int)}. */
+  public static final int MAX_PARALLELISM = 256;
+
   private boolean threadConfined;
+  private int parallelism = 1;
   private @Nullable Path stateFolder;
   private Duration checkpointEvery = Duration.ofSeconds(10);
   private boolean ownCheckpoints;
@@ -22,6 +26,25 @@ public final class EngineOptions {
   public EngineOptions threadConfined() {
     threadConfined = true;
     return this;
+  }
+
+  /**
+   * Runs each query that has a key as so many shards, on as many threads. Results are the same, and
+   * still come on the thread that sends, before its call returns. It pays only if a call brings
+   * thousands of rows, as a {@link ColumnBatch} can. Users' functions must be safe for threads.
+   */
+  public EngineOptions parallelism(int shards) {
+    if (shards < 1 || shards > MAX_PARALLELISM) {
+      throw new IllegalArgumentException(
+          "the parallelism must be from 1 to " + MAX_PARALLELISM + ", not " + shards);
+    }
+    parallelism = shards;
+    return this;
+  }
+
+  /** The number of a query's shards; 1 by default. */
+  public int parallelism() {
+    return parallelism;
   }
 
   /** Sets the clock of processing time, {@code IDLE AFTER} and {@code MAX AHEAD}. */

@@ -39,7 +39,7 @@ final class Run {
   }
 
   /** Throws Mismatch if the case fails, and CompileException if one of its lines is wrong. */
-  void check(Compiler compiler) {
+  void check(Compiler compiler, int parallelism) {
     CompiledProgram program;
     try {
       program = compiler.compile(sheet.request());
@@ -51,7 +51,7 @@ final class Run {
     program.warnings().forEach(problems::add);
     EngineOptions options =
         new EngineOptions()
-            .threadConfined()
+            .threadConfined().parallelism(parallelism)
             .clock(clock)
             .onRejection(problems::add)
             .onWarning(warning -> problems.add("warning", warning));

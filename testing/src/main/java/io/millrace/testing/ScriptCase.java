@@ -111,8 +111,11 @@ public final class ScriptCase {
 
   /** As {@link #run()}, for the tests of a compiler. */
   public void run(Compiler compiler) {
-    try {
-      new Run(sheet, heading).check(compiler);
+    run(compiler, 1);
+  }
+
+  /** The same, on an engine of that parallelism. */
+  public void run(Compiler compiler, int parallelism) { try { new Run(sheet, heading).check(compiler, parallelism);
     } catch (CompileException | Mismatch e) {
       throw new AssertionError(this + "\n" + e.getMessage());
     }

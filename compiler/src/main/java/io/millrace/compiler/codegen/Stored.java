@@ -1,5 +1,6 @@
 package io.millrace.compiler.codegen;
 
+import io.millrace.api.Column;
 import io.millrace.api.Persistent;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.runtime.checkpoint.Fingerprint;
@@ -26,7 +27,7 @@ public final class Stored {
 
   public final Plan plan;
   public final Map<Role, List<Field>> rows = new EnumMap<>(Role.class);
-  private String kind = "";
+  public final Map<Role, List<Column>> columns = new EnumMap<>(Role.class); private String kind = "";
   private Object detail = List.of();
   private @Nullable String unsavable;
 
@@ -57,7 +58,7 @@ public final class Stored {
       fields.add(
           new Field(meaning, StoredField.of(Fingerprint.NONE, row.layout().cell(fields.size()))));
     }
-    rows.put(role, fields);
+    rows.put(role, fields); columns.put(role, row.layout().columns());
     return this;
   }
 

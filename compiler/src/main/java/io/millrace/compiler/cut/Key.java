@@ -23,6 +23,11 @@ record Key(Map<String, Symbol> columns, Set<Symbol> carriers) {
     return new Key(both, bothCarriers);
   }
 
+  /** Whether it is made of that key, of an operator below. */
+  boolean includes(Key lower) {
+    return columns.entrySet().containsAll(lower.columns.entrySet());
+  }
+
   /** The same key at the output of an operator that has it at its input. */
   Key after(Plan plan) {
     Map<Symbol, Expr> values = Origins.valuesOf(plan);

@@ -1,5 +1,6 @@
 package io.millrace.compiler.cut;
 
+import io.millrace.api.Persistent;
 import io.millrace.compiler.plan.Aggregation;
 import io.millrace.compiler.plan.Distinct;
 import io.millrace.compiler.plan.Join;
@@ -19,7 +20,6 @@ import io.millrace.compiler.plan.ToStream;
 import io.millrace.compiler.plan.Traits;
 import io.millrace.compiler.plan.ValueWindow;
 import io.millrace.compiler.plan.Watch;
-import io.millrace.api.Persistent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

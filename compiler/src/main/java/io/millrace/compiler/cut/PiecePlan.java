@@ -1,5 +1,7 @@
 package io.millrace.compiler.cut;
 
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compiler.plan.Inbox;
@@ -33,7 +35,7 @@ public final class PiecePlan {
   private final Fragment top;
   private final Plan plan;
   private final Map<String, Input> inputs = new HashMap<>();
-  private final IdentityHashMap<Plan, Plan> originals = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Fragment> fragments = new IdentityHashMap<>();
 
   private PiecePlan(Fragment top, List<PiecePlan> pieces) {
     this.top = top;
@@ -46,7 +48,7 @@ public final class PiecePlan {
       if (producer != null) {
         add(((Inbox) part.plan()).input(), null, new PiecePlan(producer, pieces));
       } else {
-        originals.put(part.plan(), part.original());
+        fragments.put(part.plan(), part);
         if (part.original() instanceof Scan scan) {
           add((Scan) part.plan(), scan.source(), null);
         }
@@ -97,6 +99,19 @@ public final class PiecePlan {
 
   /** What one of its operators is in the whole plan; null if it serves a cut. */
   public @Nullable Plan originalOf(Plan part) {
-    return originals.get(part);
+    Fragment fragment = fragments.get(part);
+    return fragment == null ? null : fragment.original();
+  }
+
+  /** For each part of its key, the columns that carry it into an operator; none if it has no key. */
+  public List<Set<Symbol>> carriersInto(Plan operator) {
+    Fragment fragment = fragments.get(operator);
+    if (fragment == null || top.isInOnePlace() || !top.isKeyed()) {
+      return List.of();
+    }
+    return top.keys().stream()
+        .map(part -> fragment.inputs().stream().flatMap(input -> input.keys().stream()).filter(part::includes)
+            .flatMap(key -> key.carriers().stream()).collect(toSet()))
+        .toList();
   }
 }

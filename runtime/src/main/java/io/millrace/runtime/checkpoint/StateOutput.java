@@ -13,10 +13,21 @@ import java.io.OutputStream;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one state. A row goes field by field, so nothing of its layout shows. */
-public final class StateOutput extends DataOutputStream {
+/**
+ * Writes one state. A row goes field by field, so nothing of its layout shows.
+ *
+ * <p>The state of an operator that can run as shards consists of lists, and of numbers that say how
+ * they combine. So it can be divided by key ({@link Share}), and added up again ({@link Addend}).
+ */
+public sealed class StateOutput extends DataOutputStream permits Share, Addend {
+  /** Writes an entry of a list. It may be called later, and more than once. */
+  public interface Entry {
+    void write(int index) throws IOException;
+  }
+
   private final Map<Role, StoredField[]> fields = new EnumMap<>(Role.class);
   private final ByteArrayOutputStream object = new ByteArrayOutputStream();
   private final DataOutputStream toObject = new DataOutputStream(object);
@@ -25,6 +36,38 @@ public final class StateOutput extends DataOutputStream {
     super(bytes);
     for (StoredRow row : rows) {
       fields.put(row.role(), row.fields().toArray(StoredField[]::new));
+    }
+  }
+
+  StateOutput(OutputStream bytes) {
+    super(bytes);
+  }
+
+  /** Writes a number of which the least counts, if each shard has one. */
+  public void writeLeast(long value) throws IOException {
+    writeLong(value);
+  }
+
+  /** Writes a number of which the greatest counts. */
+  public void writeGreatest(long value) throws IOException {
+    writeLong(value);
+  }
+
+  /** Writes how many these entries are, and no more. */
+  public void writeCount(int count, Entry entry) throws IOException {
+    writeInt(count);
+  }
+
+  /** Writes the count, then the entries. Only those of one key have an order. */
+  public final void writeEach(int count, Entry entry) throws IOException {
+    writeEach(count, index -> 0, entry);
+  }
+
+  /** The same for entries that are in the order of their times. */
+  public void writeEach(int count, IntToLongFunction timeOf, Entry entry) throws IOException {
+    writeInt(count);
+    for (int i = 0; i < count; i++) {
+      entry.write(i);
     }
   }
 

@@ -67,7 +67,13 @@ public final class LocalEngine implements Engine {
     gate = new Gate(options.isThreadConfined());
     ProcessingClock clock = new ProcessingClock(options.clock(), options.statusClock());
     services =
-        new Services(gate, new Reporter(gate, options), clock, options.stateLimit(), new Views());
+        new Services(
+            gate,
+            new Reporter(gate, options),
+            clock,
+            options.stateLimit(),
+            new Views(),
+            new Sharding(options.parallelism()));
     metronome = options.isThreadConfined() ? null : new Metronome(this::moveTime);
     checkpoints = keeping.apply(catalog, services);
   }
@@ -388,7 +394,7 @@ public final class LocalEngine implements Engine {
           gate.close();
           catalog.deployments().forEach(LocalDeployment::undeploy);
           catalog.channels().forEach(Channel::abandon);
-          checkpoints.close();
+          checkpoints.close(); services.sharding().close();
         });
   }
 }

@@ -130,9 +130,7 @@ final class Network {
   private RunningQuery newQuery(QueryDefinition query) {
     List<Object> parameters = Parameters.bind(query, bindings.parameters());
     Map<String, Object> known = new HashMap<>(values);
-    for (int i = 0; i < parameters.size(); i++) {
-      known.put(query.parameters().get(i).name().toLowerCase(Locale.ROOT), parameters.get(i));
-    }
+    known.putAll(query.byName(parameters));
     return new RunningQuery(
         query,
         program,

@@ -5,7 +5,8 @@ import java.util.List;
 
 /**
  * The names of a source's parts, such as the files of a glob. A row's position holds the number of
- * its part, from 1, above its line; the number is 0 if the source has no parts.
+ * its part, from 1, above its line; the number is 0 if the source has no parts. Shards name rows
+ * from their own threads.
  */
 final class Parts {
   private static final int LINE_BITS = 40;
@@ -25,15 +26,15 @@ final class Parts {
   }
 
   /** For a source that is read from its start. */
-  void clear() {
+  synchronized void clear() {
     names.clear();
   }
 
-  void add(String name) {
+  synchronized void add(String name) {
     names.add(name);
   }
 
-  String nameOf(long position, String otherwise) {
+  synchronized String nameOf(long position, String otherwise) {
     int part = partOf(position);
     return part == 0 || part > names.size() ? otherwise : names.get(part - 1);
   }

@@ -54,6 +54,7 @@ final class Port {
   /** Whether the query can do without the rows that fail its guards, and without their times. */
   boolean isGuarded() {
     return index == 0
+        && !query.isSharded()
         && !query.definition.guards().isEmpty()
         && (delivery == Delivery.UNORDERED
             || (delivery == Delivery.ORDERED && query.ports.size() == 1 && query.feeder() == null));

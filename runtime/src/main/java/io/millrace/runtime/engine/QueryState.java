@@ -2,6 +2,7 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.runtime.checkpoint.Addend;
 import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.checkpoint.Frame;
 import io.millrace.runtime.checkpoint.Label;
@@ -26,6 +27,7 @@ record QueryState(RunningQuery query) {
   /** A query that has failed has no parts. */
   Section section() {
     Frame head = Frame.of(label(), out -> {});
+    query.prepareToSave();
     Stage stage = query.stage();
     if (stage == null) {
       return new Section(head);
@@ -41,7 +43,11 @@ record QueryState(RunningQuery query) {
       StatePlan.Part part = plan().operators().get(i);
       if (!part.kind().isEmpty()) {
         parts.add(
-            Frame.of(part.label(query.values), part.rows(query.values), stage.operator(i)::save));
+            Frame.of(
+                part.label(query.values),
+                part.rows(query.values),
+                Addend.sum(
+                    stage.copiesOf(i).stream().<Frame.Saver>map(copy -> copy::save).toList())));
       }
     }
     for (Port port : mergedPorts()) {

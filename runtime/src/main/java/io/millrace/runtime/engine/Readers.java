@@ -16,7 +16,7 @@ final class Readers implements Reorder.Target {
   private record Link(Port port, @Nullable Link next) {}
 
   /** Up to so many, queries get each row in the order in which they were deployed. */
-  private static final int MAX_UNINDEXED = 8;
+  static final int MAX_UNINDEXED = 8;
 
   private final Set<Port> ports = new LinkedHashSet<>();
 

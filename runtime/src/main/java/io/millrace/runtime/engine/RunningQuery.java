@@ -20,6 +20,8 @@ import io.millrace.runtime.program.Guard;
 import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.shard.Host;
+import io.millrace.runtime.shard.ShardedStage;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
@@ -44,6 +46,9 @@ final class RunningQuery implements Merge.Target {
   private final Failures failures = new Failures(this::report);
   private final boolean hasEventTime;
   private final @Nullable Merge merge;
+
+  /** Null unless it is to run as shards. */
+  private final @Nullable Host host;
 
   /** Null once the query has stopped. */
   private @Nullable Stage stage;
@@ -80,14 +85,42 @@ final class RunningQuery implements Merge.Target {
     List<Port> timed = ports.stream().filter(port -> port.channel.hasEventTime()).toList();
     hasEventTime = !timed.isEmpty();
     merge = timed.size() > 1 && definition.needsOrder() ? new Merge(timed, this) : null;
-    stage =
-        program.newStage(
-            definition,
-            new Stage.Context(parameters, definition.constants(), memory, results, failures));
+    Stage.Context context =
+        new Stage.Context(parameters, definition.constants(), memory, results, failures);
+    stage = program.newStage(definition, context);
+    host = services.sharding().applies(program, definition) ? hostOf(program, context) : null;
+  }
+
+  private Host hostOf(CompiledProgram program, Stage.Context context) {
+    return new Host(
+        program,
+        definition,
+        context,
+        services.sharding().shards,
+        services.stateLimit(),
+        services.sharding().threads(),
+        work -> services.gate().defer(() -> guard(work)),
+        this::report,
+        (input, rows, slot) -> ports.get(input).placeOf(rows, slot));
+  }
+
+  boolean isSharded() {
+    return host != null;
+  }
+
+  /** Goes over to shards, if it is to. State is restored and edited in one stage, before this. */
+  void spread() {
+    if (host != null && stage != null && !(stage instanceof ShardedStage)) {
+      Stage whole = stage;
+      guard(() -> stage = ShardedStage.inPlaceOf(whole, host));
+    }
   }
 
   /** Tables come first, so that they are there before any row that is joined with them. */
   void start(boolean isRestored) {
+    if (!isRestored) {
+      spread();
+    }
     for (int i = ports.size() - 1; i >= 0; i--) {
       ports.get(i).channel.attach(ports.get(i), isRestored);
     }
@@ -412,6 +445,10 @@ final class RunningQuery implements Merge.Target {
           "the state of query %s cannot be saved; let %s implement %s"
               .formatted(definition.name(), aggregate, Persistent.class.getName()));
     }
+  }
+
+  void prepareToSave() {
+    guard(() -> requireNonNull(stage).prepareToSave());
   }
 
   /** Writes what belongs to no operator, the open instant first. */

@@ -102,7 +102,7 @@ final class Statuses {
     List<List<Operator>> stateful =
         Stream.<List<Operator>>generate(ArrayList::new).limit(size).toList();
     for (int i = 0; i < outline.stateful().size(); i++) {
-      stateful.get(outline.stateful().get(i)).add(stage.operator(i));
+      stateful.get(outline.stateful().get(i)).addAll(stage.copiesOf(i));
     }
     OperatorStatus[] all = new OperatorStatus[size];
     for (int id = size - 1, end = size; id >= 0; id--) {

@@ -169,6 +169,7 @@ final class Succession {
     if (rebuilding != null) {
       query.guard(rebuilding::finish);
     }
+    query.spread();
     if (derived != null && continues()) {
       derived.resume();
     }

@@ -177,10 +177,7 @@ public abstract class Aggregation extends RowSource {
           }
           saveGroup(out, group);
         });
-    out.writeInt(touched.size());
-    for (int i = 0; i < touched.size(); i++) {
-      groups.writeKey(out, touched.get(i));
-    }
+    out.writeEach(touched.size(), i -> groups.writeKey(out, touched.get(i)));
   }
 
   @Override

@@ -65,12 +65,13 @@ public abstract class EveryWindow extends ReportingWindow {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeLong(next);
-    out.writeInt(count);
-    for (int key = 0; key < count; key++) {
-      keys.writeKey(out, key);
-      out.writeLong(firstTimes.get(key));
-    }
+    out.writeLeast(next);
+    out.writeEach(
+        count,
+        key -> {
+          keys.writeKey(out, key);
+          out.writeLong(firstTimes.get(key));
+        });
   }
 
   @Override

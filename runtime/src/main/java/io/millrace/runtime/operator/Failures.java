@@ -119,21 +119,23 @@ public final class Failures {
   }
 
   void save(StateOutput out) throws IOException {
-    out.writeInt(open.values().stream().mapToInt(ArrayDeque::size).sum());
-    for (Map.Entry<Key, ArrayDeque<Failure>> entry : open.entrySet()) {
-      for (Failure failure : entry.getValue()) {
-        out.writeInt(entry.getKey().row());
-        out.writeLong(failure.time());
-        out.writeText(failure.detail());
-        Place input = failure.input();
-        out.writeBoolean(input != null);
-        if (input != null) {
-          out.writeText(input.source());
-          out.writeLong(input.position());
-          out.writeText(input.raw());
-        }
-      }
-    }
+    List<Map.Entry<Key, Failure>> all = new ArrayList<>();
+    open.forEach((key, failures) -> failures.forEach(failure -> all.add(Map.entry(key, failure))));
+    out.writeEach(
+        all.size(),
+        i -> {
+          Failure failure = all.get(i).getValue();
+          out.writeInt(all.get(i).getKey().row());
+          out.writeLong(failure.time());
+          out.writeText(failure.detail());
+          Place input = failure.input();
+          out.writeBoolean(input != null);
+          if (input != null) {
+            out.writeText(input.source());
+            out.writeLong(input.position());
+            out.writeText(input.raw());
+          }
+        });
   }
 
   /** Returns whether any wait for the instant to close. */

@@ -7,6 +7,7 @@ import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -151,17 +152,16 @@ public abstract class GridWindow extends ReportingWindow {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeLong(shown);
-    out.writeLong(done);
-    out.writeInt(slices.size());
-    for (Map.Entry<Long, Slice> slice : slices.entrySet()) {
-      IntList held = slice.getValue().rows;
-      out.writeLong(slice.getKey());
-      out.writeInt(held.size());
-      for (int i = 0; i < held.size(); i++) {
-        stored.write(out, held.get(i));
-      }
-    }
+    out.writeGreatest(shown);
+    out.writeGreatest(done);
+    List<Map.Entry<Long, Slice>> all = List.copyOf(slices.entrySet());
+    out.writeEach(
+        all.size(),
+        index -> {
+          IntList held = all.get(index).getValue().rows;
+          out.writeLong(all.get(index).getKey());
+          out.writeEach(held.size(), i -> stored.write(out, held.get(i)));
+        });
   }
 
   @Override
@@ -170,8 +170,10 @@ public abstract class GridWindow extends ReportingWindow {
     done = in.readLong();
     for (int left = in.readInt(); left > 0; left--) {
       long time = in.readLong();
-      IntList held = new IntList();
-      slices.put(time, new Slice(grid.first(time), grid.last(time), held));
+      IntList held =
+          slices.computeIfAbsent(
+                  time, unused -> new Slice(grid.first(time), grid.last(time), new IntList()))
+              .rows;
       for (int count = in.readInt(); count > 0; count--) {
         held.add(stored.slots.allocate());
         stored.read(in, held.get(held.size() - 1));

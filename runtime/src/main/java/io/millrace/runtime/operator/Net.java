@@ -67,12 +67,13 @@ public abstract class Net extends RowSource {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeInt(arrivals.size());
-    for (int i = 0; i < arrivals.size(); i++) {
-      int arrival = arrivals.get(i);
-      rows.writeKey(out, arrival >= 0 ? arrival : ~arrival);
-      out.writeBoolean(arrival >= 0);
-    }
+    out.writeEach(
+        arrivals.size(),
+        i -> {
+          int arrival = arrivals.get(i);
+          rows.writeKey(out, arrival >= 0 ? arrival : ~arrival);
+          out.writeBoolean(arrival >= 0);
+        });
   }
 
   @Override

@@ -121,7 +121,7 @@ public abstract class Operator {
   }
 
   public final void save(StateOutput out) throws IOException {
-    out.writeLong(deadline);
+    out.writeLeast(deadline);
     saveState(out);
   }
 

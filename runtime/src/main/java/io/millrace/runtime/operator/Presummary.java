@@ -173,15 +173,13 @@ public class Presummary extends Operator implements Summary {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeInt(open.size());
-    for (Slice slice : open) {
-      out.writeLong(slice.end);
-      out.writeInt(slice.groups.slots().limit());
-      for (int group = 0; group < slice.groups.slots().limit(); group++) {
-        slice.groups.writeKey(out, group);
-        out.writeRow(Role.TOTALS, slice.partials, group);
-      }
-    }
+    out.writeEach(
+        open.size(),
+        index -> {
+          Slice slice = open.get(index);
+          out.writeLong(slice.end);
+          slice.groups.save(out, group -> out.writeRow(Role.TOTALS, slice.partials, group));
+        });
   }
 
   @Override

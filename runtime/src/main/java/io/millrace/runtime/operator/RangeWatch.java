@@ -56,7 +56,7 @@ public abstract class RangeWatch extends TimedOperator {
     if (lifetime.slides()) {
       return firstOnly || now >= lastLeave ? NEVER : Ticks.plus(now, lifetime.slide());
     }
-    if (!expiries.isEmpty() && expiries.time(0) == now) {
+    while (!expiries.isEmpty() && expiries.time(0) == now) { // several shards may have saved one
       expiries.removeFirst();
     }
     return expiries.isEmpty() ? NEVER : expiries.time(0);
@@ -70,8 +70,8 @@ public abstract class RangeWatch extends TimedOperator {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeLong(lastLeave);
-    out.writeLong(covered);
+    out.writeGreatest(lastLeave);
+    out.writeGreatest(covered);
     expiries.save(out);
   }
 

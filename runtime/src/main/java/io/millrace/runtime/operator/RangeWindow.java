@@ -1,5 +1,6 @@
 package io.millrace.runtime.operator;
 
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.checkpoint.StateInput;
 import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Shape;
@@ -59,7 +60,7 @@ public abstract class RangeWindow extends TimedOperator {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeInt(entered);
+    out.writeCount(entered, i -> out.writeRow(Role.ROW, queue.rows, queue.slot(i)));
     queue.save(out);
   }
 

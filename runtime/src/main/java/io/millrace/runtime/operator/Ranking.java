@@ -15,10 +15,11 @@ import io.millrace.runtime.state.RankTree;
 import io.millrace.runtime.state.Slots;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Top-K and ranks. Each partition's distinct rows are in a {@link RankTree}, and each remembers
@@ -301,12 +302,12 @@ public abstract class Ranking extends RowSource {
 
   @Override
   protected final void restoreState(StateInput in) throws IOException {
-    Map<Integer, Integer> wereTouched = new TreeMap<>();
-    Map<Integer, Integer> wereDirty = new TreeMap<>();
+    List<Mark> wereTouched = new ArrayList<>();
+    List<Mark> wereDirty = new ArrayList<>();
     partitions.restore(
         in,
         partition -> {
-          wereTouched.put(in.readInt(), partition);
+          Mark.read(in, partition, wereTouched);
           for (long count = in.readLong(); count > 0; count = in.readLong()) {
             int row = add();
             in.readRow(Role.ROW, rows, row);
@@ -314,13 +315,25 @@ public abstract class Ranking extends RowSource {
             for (Longs shown : List.of(shownCopies, shownRank, shownPosition)) {
               shown.set(row, in.readLong());
             }
-            wereDirty.put(in.readInt(), row);
+            Mark.read(in, row, wereDirty);
           }
         });
-    wereTouched.remove(0);
-    wereDirty.remove(0);
-    wereTouched.values().forEach(this::touch);
-    wereDirty.values().forEach(this::markDirty);
+    Mark.inTurn(wereTouched).forEach(this::touch);
+    Mark.inTurn(wereDirty).forEach(this::markDirty);
+  }
+
+  /** A slot's turn in a list, from 1. Those that different shards saved can have the same. */
+  private record Mark(int turn, int slot) {
+    static void read(StateInput in, int slot, List<Mark> marks) throws IOException {
+      int turn = in.readInt();
+      if (turn != 0) {
+        marks.add(new Mark(turn, slot));
+      }
+    }
+
+    static IntStream inTurn(List<Mark> marks) {
+      return marks.stream().sorted(Comparator.comparingInt(Mark::turn)).mapToInt(Mark::slot);
+    }
   }
 
   @Override

@@ -170,14 +170,16 @@ public abstract class RowsWindow extends TimedOperator {
   }
 
   private void saveLine(StateOutput out, IntList line) throws IOException {
-    out.writeInt(line.size());
-    for (int i = 0; i < line.size(); i++) {
-      int slot = line.get(i);
-      partitions.writeKey(out, partitionOf.get(slot));
-      out.writeInt(sinceSlide.get(partitionOf.get(slot)));
-      out.writeLong(arrival.get(slot));
-      out.writeRow(Role.ROW, rows, slot);
-    }
+    out.writeEach(
+        line.size(),
+        i -> arrival.get(line.get(i)),
+        i -> {
+          int slot = line.get(i);
+          partitions.writeKey(out, partitionOf.get(slot));
+          out.writeInt(sinceSlide.get(partitionOf.get(slot)));
+          out.writeLong(arrival.get(slot));
+          out.writeRow(Role.ROW, rows, slot);
+        });
   }
 
   private void restoreLine(StateInput in, Line line) throws IOException {

@@ -73,7 +73,7 @@ public abstract class Sample extends RowSource {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeLong(size);
+    out.writeGreatest(size); // it matters only to one that reports, which has no shards
     changes.save(out);
   }
 

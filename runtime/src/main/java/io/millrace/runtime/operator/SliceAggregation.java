@@ -170,17 +170,20 @@ public abstract class SliceAggregation extends StackedAggregation implements Sum
   @Override
   protected final void saveState(StateOutput out) throws IOException {
     super.saveState(out);
-    out.writeInt(expiries.size());
-    for (int i = 0; i < expiries.size(); i++) {
-      groups.writeKey(out, (int) expiries.rows.words[expiries.slot(i)]);
-      out.writeLong(expiries.time(i));
-    }
-    out.writeLong(sliceEnd);
-    out.writeInt(open.size());
-    for (int i = 0; i < open.size(); i++) {
-      groups.writeKey(out, open.get(i));
-      out.writeRow(Role.TOTALS, partials, open.get(i));
-    }
+    out.writeEach(
+        expiries.size(),
+        expiries::time,
+        i -> {
+          groups.writeKey(out, (int) expiries.rows.words[expiries.slot(i)]);
+          out.writeLong(expiries.time(i));
+        });
+    out.writeLeast(sliceEnd);
+    out.writeEach(
+        open.size(),
+        i -> {
+          groups.writeKey(out, open.get(i));
+          out.writeRow(Role.TOTALS, partials, open.get(i));
+        });
   }
 
   @Override

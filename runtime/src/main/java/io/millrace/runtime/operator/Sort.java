@@ -62,11 +62,12 @@ public abstract class Sort extends RowSource {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeInt(order.size());
-    for (int i = 0; i < order.size(); i++) {
-      out.writeByte(signs.get(order.get(i)));
-      out.writeRow(Role.ROW, rows, order.get(i));
-    }
+    out.writeEach(
+        order.size(),
+        i -> {
+          out.writeByte(signs.get(order.get(i)));
+          out.writeRow(Role.ROW, rows, order.get(i));
+        });
   }
 
   @Override

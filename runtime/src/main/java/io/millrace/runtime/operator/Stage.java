@@ -117,7 +117,7 @@ public abstract class Stage {
 
   /** What is due next, such as "the window ending 2024-03-01T09:05:00Z"; null if nothing is. */
   public final @Nullable String due() {
-    return firstDue(operators);
+    return firstDue(allOperators());
   }
 
   /** As {@link #due}, for some operators. */
@@ -145,7 +145,7 @@ public abstract class Stage {
   }
 
   /** Ends the input, whose greatest time was {@code last}. */
-  public final void end(long last, Ending ending) {
+  public void end(long last, Ending ending) {
     new LastInstants(this, failures).run(Math.max(last, now), ending);
     deadline = NEVER;
   }
@@ -156,11 +156,20 @@ public abstract class Stage {
   }
 
   public final long deadlinesLeft() {
-    return operators.stream().mapToLong(Operator::deadlinesLeft).sum();
+    return allOperators().stream().mapToLong(Operator::deadlinesLeft).sum();
   }
 
   public final Operator operator(int index) {
     return operators.get(index);
+  }
+
+  /** The operator, or the one of each shard. */
+  public List<Operator> copiesOf(int index) {
+    return List.of(operator(index));
+  }
+
+  protected List<Operator> allOperators() {
+    return operators;
   }
 
   public final Object parameter(int index) {
@@ -187,17 +196,20 @@ public abstract class Stage {
     wake(now);
   }
 
-  final void wake(long time) {
+  protected final void wake(long time) {
     if (time < deadline) {
       deadline = time;
     }
   }
 
+  /** Told before it and its operators are saved. */
+  public void prepareToSave() {}
+
   /** Writes what belongs to no operator. */
-  public final void save(StateOutput out) throws IOException {
-    out.writeLong(now);
-    out.writeLong(sequence);
-    out.writeLong(greatest);
+  public void save(StateOutput out) throws IOException {
+    out.writeGreatest(now);
+    out.writeGreatest(sequence);
+    out.writeGreatest(greatest);
     failures.save(out);
   }
 

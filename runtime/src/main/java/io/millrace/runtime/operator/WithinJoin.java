@@ -76,15 +76,17 @@ public abstract class WithinJoin extends Operator {
     }
 
     private void save(StateOutput out, Role role) throws IOException {
-      out.writeInt(queue.size());
-      for (int i = 0; i < queue.size(); i++) {
-        keys.saveEntry(out, i);
-        out.writeLong(queue.time(i));
-        out.writeRow(role, queue.rows, queue.slot(i));
-        if (preserved) {
-          out.writeLong(partners.time(i));
-        }
-      }
+      out.writeEach(
+          queue.size(),
+          queue::time,
+          i -> {
+            keys.saveEntry(out, i);
+            out.writeLong(queue.time(i));
+            out.writeRow(role, queue.rows, queue.slot(i));
+            if (preserved) {
+              out.writeLong(partners.time(i));
+            }
+          });
     }
 
     private void restore(StateInput in, Role role) throws IOException {

@@ -345,7 +345,7 @@ public abstract class Matcher extends Operator {
 
   @Override
   protected final void saveState(StateOutput out) throws IOException {
-    out.writeLong(stepper.rowNumber);
+    out.writeGreatest(stepper.rowNumber);
     partitions.save(
         out,
         key -> {

@@ -1,6 +1,7 @@
 package io.millrace.runtime.program;
 
 import io.millrace.api.Column;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.program.QueryDefinition.Delivery;
 import io.millrace.runtime.row.Layout;
 import java.util.List;
@@ -13,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs in the order in which the stage numbers them
  * @param delivery that of the streams among its inputs; the rows of a piece always come in order
  * @param parameters the place of each among the query's
- * @param operators the place of each among the query's, or -1 for one that serves a cut
- * @param steps the same for the steps of its plan, among those of the query's outline
+ * @param steps the place of each step of its plan in the query's outline; -1 if it serves a cut
  * @param whyInOnePlace null if it can run as shards
  */
 public record Piece(
@@ -24,7 +24,7 @@ public record Piece(
     Delivery delivery,
     List<Integer> parameters,
     List<Object> constants,
-    List<Integer> operators,
+    List<Part> operators,
     List<Integer> steps,
     @Nullable String whyInOnePlace) {
 
@@ -54,6 +54,19 @@ public record Piece(
     }
   }
 
+  /**
+   * One of the stage's operators, and how its saved state is divided.
+   *
+   * @param place among the query's operators; -1 if it serves a cut
+   * @param keyed the role of the saved rows that have the piece's key; null if none have
+   * @param columns those of such rows
+   */
+  public record Part(int place, @Nullable Role keyed, List<Column> columns, List<Integer> key) {
+    public static Part keyless(int place) {
+      return new Part(place, null, List.of(), List.of());
+    }
+  }
+
   /** A query that is not cut, with its own stage. */
   public static Piece whole(
       QueryDefinition query, List<StreamDefinition> inputs, @Nullable String whyInOnePlace) {
@@ -64,7 +77,7 @@ public record Piece(
         query.delivery(),
         upTo(query.parameters().size()),
         query.constants(),
-        upTo(query.plan().stateful().size()),
+        IntStream.range(0, query.plan().stateful().size()).mapToObj(Part::keyless).toList(),
         upTo(query.plan().steps().size()),
         whyInOnePlace);
   }

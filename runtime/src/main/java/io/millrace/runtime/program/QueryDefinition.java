@@ -3,7 +3,10 @@ package io.millrace.runtime.program;
 import io.millrace.api.Column;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Type;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +66,15 @@ public record QueryDefinition(
         state,
         plan,
         into);
+  }
+
+  /** The values of its parameters, by their names in lower case. */
+  public Map<String, Object> byName(List<Object> values) {
+    Map<String, Object> known = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      known.put(parameters.get(i).name().toLowerCase(Locale.ROOT), values.get(i));
+    }
+    return known;
   }
 
   /** Whether a row can be late for it. */

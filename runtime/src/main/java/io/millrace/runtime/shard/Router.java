@@ -1,5 +1,6 @@
 package io.millrace.runtime.shard;
 
+import io.millrace.api.Column;
 import io.millrace.api.Type;
 import io.millrace.runtime.program.Piece;
 import io.millrace.runtime.row.Cell;
@@ -8,10 +9,11 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Order;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hashes the keys of one input's rows. Keys that SQL holds equal have one hash, in every JVM and in
- * every input of a piece. Saved state depends on it, so it must never change.
+ * every input of a piece. State that is saved by shard depends on it, so it must never change.
  */
 public final class Router {
   private final Cell[] key;
@@ -20,10 +22,16 @@ public final class Router {
   private int turn;
 
   public Router(Piece.Input input) {
-    List<Integer> columns = Objects.requireNonNullElse(input.key(), List.of());
-    Layout layout = input.layout();
-    takesTurns = input.key() == null;
-    key = columns.stream().map(layout::cell).toArray(Cell[]::new);
+    this(input.columns(), input.key());
+  }
+
+  Router(List<Column> columns, @Nullable List<Integer> places) {
+    Layout layout = Layout.of(columns);
+    takesTurns = places == null;
+    key =
+        Objects.requireNonNullElse(places, List.<Integer>of()).stream()
+            .map(layout::cell)
+            .toArray(Cell[]::new);
     isFloating = new boolean[key.length];
     for (int i = 0; i < key.length; i++) {
       isFloating[i] = isFloating(key[i].column().type());
@@ -62,9 +70,7 @@ public final class Router {
     return (int) (((mixed ^ (mixed >>> 31)) * 0x94D049BB133111EBL) >>> 32);
   }
 
-  /**
-   * Which of so many shards has a hash. With k times as many, shard s becomes those from k·s on.
-   */
+  /** Which of so many shards has a hash. */
   public static int shardOf(int hash, int shards) {
     return (int) ((Integer.toUnsignedLong(hash) * shards) >>> 32);
   }

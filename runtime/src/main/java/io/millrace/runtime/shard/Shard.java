@@ -42,7 +42,8 @@ public final class Shard {
   }
 
   public final Stage stage;
-  private final Piece piece;
+  public final ShardState state;
+  final Piece piece;
   private final Way[] ways;
   private final Failures failures;
   private final Places places;
@@ -73,6 +74,7 @@ public final class Shard {
                 memory,
                 (time, sign, rows, slot) -> outlet.accept(time, order, sign, rows, slot),
                 failures));
+    state = new ShardState(stage, piece, query, parameters);
   }
 
   private static Way wayOf(Piece.Input input, Piece piece) {
@@ -144,6 +146,20 @@ public final class Shard {
    */
   public void stopAt(long lastTime) {
     last = lastTime;
+  }
+
+  /** Adds its counts to those of the steps of the query's outline. */
+  public void addCounts(long[] rowsOut, long[] failed) {
+    List<Integer> steps = piece.steps();
+    long[] ownRows = new long[steps.size()];
+    long[] ownFailed = new long[steps.size()];
+    stage.readCounts(ownRows, ownFailed);
+    for (int i = 0; i < steps.size(); i++) {
+      if (steps.get(i) >= 0) {
+        rowsOut[steps.get(i)] += ownRows[i];
+        failed[steps.get(i)] += ownFailed[i];
+      }
+    }
   }
 
   /** Follows {@link #stopAt}, and the last rows. */

@@ -167,11 +167,13 @@ public final class Deadlines {
     }
     Arrays.stream(heap, 1, heapSize + 1).forEach(all::add);
     all.sort(this::compare);
-    out.writeInt(all.size());
-    for (int i = 0; i < all.size(); i++) {
-      out.writeLong(time(all.get(i)));
-      rest.of(all.get(i));
-    }
+    out.writeEach(
+        all.size(),
+        i -> time(all.get(i)),
+        i -> {
+          out.writeLong(time(all.get(i)));
+          rest.of(all.get(i));
+        });
   }
 
   /** Reads what belongs to one time into a slot. */

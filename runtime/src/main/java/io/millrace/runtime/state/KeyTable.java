@@ -215,11 +215,12 @@ public final class KeyTable {
   /** Writes each key, and then what belongs to it. */
   public void save(StateOutput out, Transfer rest) throws IOException {
     IntList used = usedSlots();
-    out.writeInt(used.size());
-    for (int i = 0; i < used.size(); i++) {
-      writeKey(out, used.get(i));
-      rest.of(used.get(i));
-    }
+    out.writeEach(
+        used.size(),
+        i -> {
+          writeKey(out, used.get(i));
+          rest.of(used.get(i));
+        });
   }
 
   public void restore(StateInput in, Transfer rest) throws IOException {

@@ -60,11 +60,16 @@ public final class RowBag {
   }
 
   public void save(StateOutput out) throws IOException {
-    out.writeInt(order.size());
+    IntList all = new IntList();
     for (int row = order.first(); row != NONE; row = order.next(row)) {
-      rows.writeKey(out, row);
-      out.writeLong(copies.get(row));
+      all.add(row);
     }
+    out.writeEach(
+        all.size(),
+        i -> {
+          rows.writeKey(out, all.get(i));
+          out.writeLong(copies.get(all.get(i)));
+        });
   }
 
   public void restore(StateInput in) throws IOException {

@@ -6,6 +6,7 @@ import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import java.io.IOException;
+import java.util.stream.IntStream;
 
 /**
  * One row for each key, by linear probing: O(1) expected. A row lies at its key's own place, so the
@@ -105,13 +106,14 @@ public final class RowMap {
   }
 
   public void save(StateOutput out) throws IOException {
-    out.writeInt(size);
-    for (int place = 0; place < hashes.length; place++) {
-      if (hashes[place] != FREE) {
-        out.writeRow(Role.KEY, keys, place);
-        out.writeRow(Role.RIGHT, rows, place);
-      }
-    }
+    int[] places =
+        IntStream.range(0, hashes.length).filter(place -> hashes[place] != FREE).toArray();
+    out.writeEach(
+        size,
+        i -> {
+          out.writeRow(Role.KEY, keys, places[i]);
+          out.writeRow(Role.RIGHT, rows, places[i]);
+        });
   }
 
   /** Grows first: keys that come in the order of their hashes would pile up in a small table. */

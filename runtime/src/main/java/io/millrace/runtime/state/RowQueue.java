@@ -78,11 +78,13 @@ public final class RowQueue {
   }
 
   public void save(StateOutput out) throws IOException {
-    out.writeInt(size);
-    for (int i = 0; i < size; i++) {
-      out.writeLong(time(i));
-      out.writeRow(Role.ROW, rows, slot(i));
-    }
+    out.writeEach(
+        size,
+        this::time,
+        i -> {
+          out.writeLong(time(i));
+          out.writeRow(Role.ROW, rows, slot(i));
+        });
   }
 
   public void restore(StateInput in) throws IOException {

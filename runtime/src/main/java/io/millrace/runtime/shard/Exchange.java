@@ -1,0 +1,61 @@
+package io.millrace.runtime.shard;
+
+import java.util.List;
+import java.util.Arrays;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.row.Shape;
+import io.millrace.runtime.state.Memory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sender's way to the shards that read it. Each round has new lanes: storing a reference in a
+ * young array is cheap, and no other thread has them in its cache.
+ */
+final class Exchange {
+  private final int input;
+  private final Shape shape;
+
+  /** Null if there is one receiver. */
+  private final @Nullable Router router;
+
+  private final long limit;
+  private final int[] capacities;
+  private @Nullable Lane[] lanes;
+  private Memory memory;
+
+  /** The rows of one round may take as many bytes as the limit. */
+  Exchange(int input, Shape shape, @Nullable Router router, int receivers, long limit) {
+    this.input = input;
+    this.shape = shape;
+    this.router = router;
+    this.limit = limit;
+    capacities = new int[receivers];
+    lanes = new Lane[receivers];
+    memory = new Memory(limit);
+  }
+
+  void send(long time, long order, int sign, Rows rows, int slot) {
+    int receiver = router == null ? 0 : Router.shardOf(router.hash(rows, slot), lanes.length);
+    Lane lane = lanes[receiver];
+    (lane == null ? open(receiver) : lane).add(time, order, sign, rows, slot);
+  }
+
+  private Lane open(int receiver) {
+    Lane lane = new Lane(input, shape, Math.max(1, capacities[receiver]), memory);
+    lanes[receiver] = lane;
+    return lane;
+  }
+
+  /** Ends the round. Gives the lane of each receiver, or null if it has no rows. */
+  List<@Nullable Lane> close() {
+    @Nullable Lane[] sent = lanes;
+    for (int i = 0; i < sent.length; i++) {
+      Lane lane = sent[i];
+      capacities[i] =
+          lane == null ? 0 : Math.min(lane.size() + lane.size() / 8, 4 * Round.MAX_ROWS);
+    }
+    lanes = new Lane[sent.length];
+    memory = new Memory(limit);
+    return Arrays.asList(sent);
+  }
+}

@@ -1,0 +1,217 @@
+package io.millrace.runtime.shard;
+
+import io.millrace.api.Ending;
+import io.millrace.runtime.checkpoint.Addend;
+import io.millrace.runtime.checkpoint.Frame;
+import io.millrace.runtime.checkpoint.StateOutput;
+import io.millrace.runtime.operator.Operator;
+import io.millrace.runtime.operator.Stage;
+import io.millrace.runtime.program.Piece;
+import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.value.Ticks;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in for a query's stage, and has shards on other threads do its work. Rows are gathered
+ * into rounds; while the shards work on one, the engine's thread fills the next and delivers the
+ * last. All are delivered before the engine's call returns, and the saved state is that of one
+ * stage.
+ */
+public final class ShardedStage extends Stage {
+  private static final int MAX_UNDER_WAY = Integer.getInteger("under", 4);
+
+  /** Fewer rows are done sooner than a thread wakes. */
+  private static final int MIN_ROWS_FOR_THREADS = 256;
+
+  /** The way from one of the query's inputs to a piece. */
+  private record Route(int piece, Exchange exchange) {}
+
+  private final Host host;
+  private final Crew crew;
+  private final Route[][] routes;
+
+  /**
+   * For each input, whether the order of its rows is no matter; and whether it must interrupt
+   * those.
+   */
+  private final boolean[] isAhead;
+
+  private final boolean[] interrupts;
+
+  private final ArrayDeque<Round> underWay = new ArrayDeque<>();
+  private int rows;
+  private long order;
+  private boolean isDrainDue;
+
+  private ShardedStage(Host host) {
+    super(host.context());
+    this.host = host;
+    crew = new Crew(host);
+    QueryDefinition query = host.query();
+    routes =
+        IntStream.range(0, query.inputs().size()).mapToObj(this::routesOf).toArray(Route[][]::new);
+    isAhead = new boolean[routes.length];
+    interrupts = new boolean[routes.length];
+    for (int i = 0; i < routes.length && query.delivery() == QueryDefinition.Delivery.AHEAD; i++) {
+      interrupts[i] = host.program().manifest().inputsOf(query).get(i).isTimeless();
+      isAhead[i] = !interrupts[i];
+    }
+    wake(Ticks.DAWN);
+  }
+
+  /** Divides the state of the query's own stage among new shards, in O(shards · state). */
+  public static ShardedStage inPlaceOf(Stage whole, Host host) {
+    ShardedStage sharded = new ShardedStage(host);
+    try {
+      sharded.takeOver(whole);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return sharded;
+  }
+
+  private Route[] routesOf(int input) {
+    List<Route> found = new ArrayList<>();
+    for (int piece = 0; piece < crew.pieces.size(); piece++) {
+      List<Piece.Input> inputs = crew.pieces.get(piece).inputs();
+      for (int number = 0; number < inputs.size(); number++) {
+        if (crew.inputOfQuery(inputs.get(number)) == input) {
+          found.add(new Route(piece, crew.exchangeTo(piece, number)));
+        }
+      }
+    }
+    return found.toArray(Route[]::new);
+  }
+
+  /** A change of a table has no time by which to find its place among rows that are in no order. */
+  @Override
+  protected void accept(int input, Rows from, int slot, int sign) {
+    if (interrupts[input]) {
+      drain(null, false);
+    }
+    long time = isAhead[input] ? rowTime : now;
+    for (Route route : routes[input]) {
+      route.exchange.send(time, order, sign, from, slot);
+    }
+    order++;
+    if (interrupts[input]) {
+      drain(null, false);
+    } else if (++rows == Round.MAX_ROWS) {
+      dispatch();
+    } else if (rows == 1) {
+      drainLater();
+    }
+  }
+
+  /** Time has passed the deadline of some shard. */
+  @Override
+  protected long step(long instant) {
+    drainLater();
+    return Ticks.NEVER;
+  }
+
+  private void drainLater() {
+    if (!isDrainDue) {
+      isDrainDue = true;
+      host.beforeReturn()
+          .execute(
+              () -> {
+                isDrainDue = false;
+                drain(null, false);
+              });
+    }
+  }
+
+  private void dispatch() {
+    Round round = closeRound(null, false);
+    crew.start(round);
+    underWay.add(round);
+    while (underWay.size() > MAX_UNDER_WAY
+        || (underWay.size() > 1 && underWay.element().done.isDone())) {
+      crew.deliver(underWay.remove());
+    }
+  }
+
+  private Round closeRound(@Nullable Ending ending, boolean flushes) {
+    Round round = new Round(crew.pieces.size(), host.shards(), now, ending, flushes);
+    for (Route[] some : routes) {
+      for (Route route : some) {
+        round.add(route.piece, route.exchange.close());
+      }
+    }
+    rows = 0;
+    return round;
+  }
+
+  private void drain(@Nullable Ending ending, boolean flushes) {
+    boolean isSmall = underWay.isEmpty() && rows < MIN_ROWS_FOR_THREADS;
+    Round last = closeRound(ending, flushes);
+    if (isSmall) {
+      crew.workHere(last);
+    } else {
+      crew.start(last);
+    }
+    while (!underWay.isEmpty()) {
+      crew.deliver(underWay.remove());
+    }
+    wake(crew.deliver(last));
+  }
+
+  @Override
+  public void end(long last, Ending ending) {
+    now = Math.max(last, now);
+    drain(ending, false);
+  }
+
+  @Override
+  public void prepareToSave() {
+    drain(null, true);
+  }
+
+  @Override
+  public void readCounts(long[] rowsOut, long[] failures) {
+    for (Shard shard : crew.atRest()) {
+      shard.addCounts(rowsOut, failures);
+    }
+  }
+
+  @Override
+  protected List<Operator> allOperators() {
+    return IntStream.range(0, host.query().plan().stateful().size())
+        .mapToObj(this::copiesOf)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public List<Operator> copiesOf(int operator) {
+    return crew.atRest().stream().flatMap(shard -> shard.state.copiesOf(operator)).toList();
+  }
+
+  @Override
+  public void save(StateOutput out) throws IOException {
+    List<Frame.Saver> clocks = new ArrayList<>();
+    crew.atRest().forEach(shard -> clocks.add(shard.stage::save));
+    Addend.sum(clocks).save(out);
+  }
+
+  private void takeOver(Stage whole) throws IOException {
+    now = whole.now;
+    for (Worker worker : crew.workers) {
+      worker.shard.state.takeShare(
+          whole, worker.index, crew.shardsOf(worker.piece), worker.piece == crew.pieces.size() - 1);
+    }
+    for (int i = 0; i < host.query().plan().stateful().size(); i++) {
+      memory.charge(-whole.operator(i).memory.bytes());
+    }
+
+    drainLater();
+  }
+}
