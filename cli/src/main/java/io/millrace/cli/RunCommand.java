@@ -1,9 +1,5 @@
 package io.millrace.cli;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-import io.millrace.api.Query;
-import io.millrace.runtime.program.QueryDefinition;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Millrace;
@@ -16,10 +12,12 @@ import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.MillraceException;
 import io.millrace.api.Program;
+import io.millrace.api.Query;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFaults;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
+import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
@@ -31,7 +29,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,7 +78,11 @@ final class RunCommand implements Callable<Integer> {
       description = "Writes every rejected row to this file, as JSON Lines.")
   private @Nullable Path rejects;
 
-  @Option(names = "--parallelism", paramLabel = "N", description = "Runs each query that has a key as N shards, on N threads. See explain --stage parallel.")
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description =
+          "Runs each query that has a key as N shards, on N threads. See explain --stage parallel.")
   private int parallelism = 1;
 
   @Mixin private Keeping keeping = new Keeping();
@@ -92,7 +96,9 @@ final class RunCommand implements Callable<Integer> {
 
   private int run() throws IOException {
     if (parallelism < 1 || parallelism > EngineOptions.MAX_PARALLELISM) {
-      throw new UsageException("--parallelism needs a number from 1 to %d, not %d".formatted(EngineOptions.MAX_PARALLELISM, parallelism));
+      throw new UsageException(
+          "--parallelism needs a number from 1 to %d, not %d"
+              .formatted(EngineOptions.MAX_PARALLELISM, parallelism));
     }
     if (Script.isJar(file)) {
       return run((CompiledProgram) load(requireNonNull(file)));
@@ -156,7 +162,8 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private static void warnOfOnePlace(CompiledProgram program, Deployment deployment) {
-    Set<String> started = deployment.queries().stream().map(Query::name).collect(Collectors.toSet());
+    Set<String> started =
+        deployment.queries().stream().map(Query::name).collect(Collectors.toSet());
     for (QueryDefinition query : program.manifest().queries()) {
       String why = program.pieces(query).get(0).whyInOnePlace();
       if (why != null && started.contains(query.name())) {
@@ -222,7 +229,11 @@ final class RunCommand implements Callable<Integer> {
 
   private EngineOptions options(Rejections rejections, Bindings bindings) {
     EngineOptions options =
-        new EngineOptions().threadConfined().parallelism(parallelism).onRejection(rejections).onWarning(Cql::warn);
+        new EngineOptions()
+            .threadConfined()
+            .parallelism(parallelism)
+            .onRejection(rejections)
+            .onWarning(Cql::warn);
     keeping.applyTo(options, bindings);
     return options;
   }

@@ -1,13 +1,11 @@
 package io.millrace.compiler;
 
-import java.util.Set;
-import io.millrace.compiler.codegen.Stored;
-import io.millrace.runtime.checkpoint.Role;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Column;
 import io.millrace.compiler.codegen.StageGenerator;
 import io.millrace.compiler.codegen.StageGenerator.Generated;
+import io.millrace.compiler.codegen.Stored;
 import io.millrace.compiler.cut.PiecePlan;
 import io.millrace.compiler.lower.PhysicalQuery;
 import io.millrace.compiler.lower.Template;
@@ -16,6 +14,7 @@ import io.millrace.compiler.plan.Partial;
 import io.millrace.compiler.plan.Plan;
 import io.millrace.compiler.plan.Scan;
 import io.millrace.compiler.plan.Symbol;
+import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.program.Cuts;
 import io.millrace.runtime.program.Piece;
@@ -26,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -125,7 +125,12 @@ final class PieceCompilation {
         stage.generated.parameters().stream().map(query.definition.parameters()::indexOf).toList(),
         constants,
         IntStream.range(0, operators.size())
-            .mapToObj(i -> part(placeOfOperator(piece, operators, i, wholeOperators), stage.generated.operators().get(i), piece.carriersInto(operators.get(i))))
+            .mapToObj(
+                i ->
+                    part(
+                        placeOfOperator(piece, operators, i, wholeOperators),
+                        stage.generated.operators().get(i),
+                        piece.carriersInto(operators.get(i))))
             .toList(),
         parts.stream()
             .map(part -> placesOf(piece.originalOf(part), whole).findFirst().orElse(-1))
@@ -184,18 +189,32 @@ final class PieceCompilation {
     return original == null ? -1 : places[places.length - 1 - (int) later];
   }
 
-  /** An operator above the last that needs the key may have lost it, and any shard can hold its rows. */
+  /**
+   * An operator above the last that needs the key may have lost it, and any shard can hold its
+   * rows.
+   */
   private static Piece.Part part(int place, Stored stored, List<Set<Symbol>> carriers) {
     Role role = stored.rows.containsKey(Role.KEY) ? Role.KEY : Role.ROW;
     List<Stored.Field> fields = stored.rows.getOrDefault(role, List.of());
     List<Integer> key =
-        carriers.stream().map(part -> IntStream.range(0, fields.size()).filter(i -> carries(fields.get(i), part)).findFirst().orElse(-1)).toList();
-    return key.isEmpty() || key.contains(-1) ? Piece.Part.keyless(place) : new Piece.Part(place, role, requireNonNull(stored.columns.get(role)), key);
+        carriers.stream()
+            .map(
+                part ->
+                    IntStream.range(0, fields.size())
+                        .filter(i -> carries(fields.get(i), part))
+                        .findFirst()
+                        .orElse(-1))
+            .toList();
+    return key.isEmpty() || key.contains(-1)
+        ? Piece.Part.keyless(place)
+        : new Piece.Part(place, role, requireNonNull(stored.columns.get(role)), key);
   }
 
   /** A field of a join's key means a column of each side. */
   private static boolean carries(Stored.Field field, Set<?> carriers) {
-    return field.meaning() instanceof List<?> sides ? carriers.containsAll(sides) : carriers.contains(field.meaning());
+    return field.meaning() instanceof List<?> sides
+        ? carriers.containsAll(sides)
+        : carriers.contains(field.meaning());
   }
 
   private static IntStream placesOf(@Nullable Plan part, List<Plan> parts) {

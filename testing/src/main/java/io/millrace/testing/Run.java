@@ -51,7 +51,8 @@ final class Run {
     program.warnings().forEach(problems::add);
     EngineOptions options =
         new EngineOptions()
-            .threadConfined().parallelism(parallelism)
+            .threadConfined()
+            .parallelism(parallelism)
             .clock(clock)
             .onRejection(problems::add)
             .onWarning(warning -> problems.add("warning", warning));

@@ -115,7 +115,9 @@ public final class ScriptCase {
   }
 
   /** The same, on an engine of that parallelism. */
-  public void run(Compiler compiler, int parallelism) { try { new Run(sheet, heading).check(compiler, parallelism);
+  public void run(Compiler compiler, int parallelism) {
+    try {
+      new Run(sheet, heading).check(compiler, parallelism);
     } catch (CompileException | Mismatch e) {
       throw new AssertionError(this + "\n" + e.getMessage());
     }

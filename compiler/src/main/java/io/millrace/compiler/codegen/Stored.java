@@ -27,7 +27,8 @@ public final class Stored {
 
   public final Plan plan;
   public final Map<Role, List<Field>> rows = new EnumMap<>(Role.class);
-  public final Map<Role, List<Column>> columns = new EnumMap<>(Role.class); private String kind = "";
+  public final Map<Role, List<Column>> columns = new EnumMap<>(Role.class);
+  private String kind = "";
   private Object detail = List.of();
   private @Nullable String unsavable;
 
@@ -58,7 +59,8 @@ public final class Stored {
       fields.add(
           new Field(meaning, StoredField.of(Fingerprint.NONE, row.layout().cell(fields.size()))));
     }
-    rows.put(role, fields); columns.put(role, row.layout().columns());
+    rows.put(role, fields);
+    columns.put(role, row.layout().columns());
     return this;
   }
 

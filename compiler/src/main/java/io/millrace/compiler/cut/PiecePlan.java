@@ -1,8 +1,7 @@
 package io.millrace.compiler.cut;
 
-import java.util.Set;
-import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.millrace.compiler.plan.Inbox;
 import io.millrace.compiler.plan.Outbox;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,15 +103,22 @@ public final class PiecePlan {
     return fragment == null ? null : fragment.original();
   }
 
-  /** For each part of its key, the columns that carry it into an operator; none if it has no key. */
+  /**
+   * For each part of its key, the columns that carry it into an operator; none if it has no key.
+   */
   public List<Set<Symbol>> carriersInto(Plan operator) {
     Fragment fragment = fragments.get(operator);
     if (fragment == null || top.isInOnePlace() || !top.isKeyed()) {
       return List.of();
     }
     return top.keys().stream()
-        .map(part -> fragment.inputs().stream().flatMap(input -> input.keys().stream()).filter(part::includes)
-            .flatMap(key -> key.carriers().stream()).collect(toSet()))
+        .map(
+            part ->
+                fragment.inputs().stream()
+                    .flatMap(input -> input.keys().stream())
+                    .filter(part::includes)
+                    .flatMap(key -> key.carriers().stream())
+                    .collect(toSet()))
         .toList();
   }
 }

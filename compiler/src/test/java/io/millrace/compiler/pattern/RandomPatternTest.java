@@ -33,7 +33,7 @@ class RandomPatternTest {
     Program program = Bytecode.compile(trial.sql(), trial.rewrites());
     for (Trial.Input input : trial.inputs()) {
       NaiveMatcher expected = new NaiveMatcher(trial.clause(), input);
-      Run run = new Run(program);
+      Run run = new Run(program, trial.inputs().indexOf(input));
       run.play(input, trial.lateness());
 
       assertThat(run.results).containsExactlyInAnyOrderElementsOf(expected.results);
@@ -50,8 +50,12 @@ class RandomPatternTest {
     private final Program program;
     private long watermark = Long.MIN_VALUE;
 
-    Run(Program program) {
+    /** Each engine has another parallelism than the one before. */
+    private int engines;
+
+    Run(Program program, int engines) {
       this.program = program;
+      this.engines = engines;
     }
 
     void play(Trial.Input input, int lateness) throws IOException {
@@ -75,6 +79,7 @@ class RandomPatternTest {
           Millrace.newEngine(
               new EngineOptions()
                   .threadConfined()
+                  .parallelism(1 + engines++ % 3)
                   .onWarning(warning -> {})
                   .onRejection(rejections::add));
       if (state != null) {

@@ -8,6 +8,7 @@ import io.millrace.compiler.CqlCompiler;
 import io.millrace.runtime.program.CompiledProgram;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.HashMap;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.util.CheckClassAdapter;
@@ -19,7 +20,8 @@ public final class Bytecode {
   public static Program compile(String text, boolean rewrites) {
     Program program =
         rewrites ? Millrace.compile(text) : CqlCompiler.withoutRewrites().compile(text);
-    Map<String, byte[]> classes = ((CompiledProgram) program).classes();
+    Map<String, byte[]> classes = new HashMap<>(((CompiledProgram) program).classes());
+    classes.putAll(((CompiledProgram) program).cuts().classes());
     ClassLoader loader =
         new ClassLoader(Bytecode.class.getClassLoader()) {
           @Override

@@ -16,9 +16,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a scenario on the engine, and collects each query's output. */
@@ -42,14 +44,46 @@ final class EngineRun {
   /** Every instant before this one was final when the last call returned. */
   private long finalBefore = Long.MIN_VALUE;
 
-  private EngineRun(Scenario scenario) throws IOException {
+  /** That of the first engine, and of each that a restart makes. */
+  private final Iterator<Integer> parallelisms;
+
+  private EngineRun(Scenario scenario, Program program, Integer... parallelisms)
+      throws IOException {
     this.scenario = scenario;
-    program = Bytecode.compile(scenario.text(), scenario.rewrites());
+    this.program = program;
+    this.parallelisms =
+        Stream.iterate(0, i -> i + 1).map(i -> parallelisms[i % parallelisms.length]).iterator();
     engine = deploy(null);
   }
 
+  /** Gives the run on one thread, once a run in shards has agreed with it. */
   static EngineRun play(Scenario scenario) throws IOException {
-    EngineRun run = new EngineRun(scenario);
+    Program program = Bytecode.compile(scenario.text(), scenario.rewrites());
+    EngineRun single = play(scenario, new EngineRun(scenario, program, 1));
+    EngineRun sharded = play(scenario, new EngineRun(scenario, program, 3, 2, 1, 4));
+    single.outputs.forEach(
+        (query, output) -> {
+          List<Change> other = requireNonNull(sharded.outputs.get(query));
+          RandomQueryTest.compare(
+              "in shards, " + query,
+              output.stream().map(Change::withCanonicalValues).toList(),
+              other);
+          assertThat(timesAndSigns(other))
+              .as("the order of %s in shards", query)
+              .isEqualTo(timesAndSigns(output));
+        });
+    assertThat(sharded.sizes).as("the results after each row, in shards").isEqualTo(single.sizes);
+    assertThat(sharded.rejections).as("the rejections in shards").hasSameSizeAs(single.rejections);
+    return single;
+  }
+
+  private static List<String> timesAndSigns(List<Change> output) {
+    return output.stream()
+        .map(change -> change.time() + (change.isRetraction() ? "-" : "+"))
+        .toList();
+  }
+
+  private static EngineRun play(Scenario scenario, EngineRun run) throws IOException {
     for (Arrival arrival : scenario.arrivals()) {
       run.send(arrival);
       run.outputs.forEach(
@@ -73,6 +107,7 @@ final class EngineRun {
         Millrace.newEngine(
             new EngineOptions()
                 .threadConfined()
+                .parallelism(parallelisms.next())
                 .onWarning(warning -> {})
                 .onRejection(rejections::add));
     if (state != null) {

@@ -58,7 +58,8 @@ class ScriptsTest {
     try {
       test.run(CqlCompiler.withoutRewrites());
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError(test + ", without rewrites: " + e, e); }
+      throw new AssertionError(test + ", without rewrites: " + e, e);
+    }
     try {
       test.run(new CqlCompiler(), 3);
     } catch (AssertionError | RuntimeException e) {

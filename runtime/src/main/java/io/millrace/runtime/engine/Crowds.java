@@ -51,6 +51,7 @@ final class Crowds {
     Stage stage = query.stage();
     if (stage == null
         || stage.summary() == null
+        || port.query.isSharded()
         || query.feeder() != null
         || query.definition.guards().stream().anyMatch(guard -> guard.test() == Guard.Test.EQUAL)) {
       return null;

@@ -394,7 +394,8 @@ public final class LocalEngine implements Engine {
           gate.close();
           catalog.deployments().forEach(LocalDeployment::undeploy);
           catalog.channels().forEach(Channel::abandon);
-          checkpoints.close(); services.sharding().close();
+          checkpoints.close();
+          services.sharding().close();
         });
   }
 }

@@ -88,7 +88,8 @@ final class RunningQuery implements Merge.Target {
     Stage.Context context =
         new Stage.Context(parameters, definition.constants(), memory, results, failures);
     stage = program.newStage(definition, context);
-    host = services.sharding().applies(program, definition) ? hostOf(program, context) : null;
+    host =
+        services.sharding().applies(program, definition, stage) ? hostOf(program, context) : null;
   }
 
   private Host hostOf(CompiledProgram program, Stage.Context context) {
@@ -118,8 +119,8 @@ final class RunningQuery implements Merge.Target {
 
   /** Tables come first, so that they are there before any row that is joined with them. */
   void start(boolean isRestored) {
-    if (!isRestored) {
-      spread();
+    if (host != null && !isRestored) {
+      guard(() -> stage = new ShardedStage(host));
     }
     for (int i = ports.size() - 1; i >= 0; i--) {
       ports.get(i).channel.attach(ports.get(i), isRestored);

@@ -1,5 +1,6 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.QueryDefinition;
 import java.util.concurrent.Executor;
@@ -21,13 +22,13 @@ final class Sharding {
 
   /**
    * A query that keeps nothing costs less than sending its rows to another thread. So does one of
-   * many rules, which the predicate index spares most rows.
+   * many that an index or shared slices spare most rows.
    */
-  boolean applies(CompiledProgram program, QueryDefinition query) {
+  boolean applies(CompiledProgram program, QueryDefinition query, Stage whole) {
+    boolean canBeSpared = !query.guards().isEmpty() || whole.summary() != null;
     return shards > 1
         && query.needsOrder()
-        && (query.guards().isEmpty()
-            || program.manifest().queries().size() <= Readers.MAX_UNINDEXED)
+        && (!canBeSpared || program.manifest().queries().size() <= Readers.MAX_UNINDEXED)
         && !program.pieces(query).get(0).isInOnePlace();
   }
 

@@ -71,7 +71,7 @@ public final class CompiledProgram implements Program {
     return pieces.of(query, manifest);
   }
 
-  Cuts cuts() {
+  public Cuts cuts() {
     return pieces.cuts();
   }
 

@@ -1,10 +1,10 @@
 package io.millrace.runtime.shard;
 
-import java.util.List;
-import java.util.Arrays;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.Memory;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -18,7 +18,8 @@ final class Round {
    * @param lanes for each shard that reads it
    * @param bytes those of its state afterwards
    */
-  record Yield(List<@Nullable Lane> lanes, List<Failures.Failure> failures, long deadline, long bytes) {}
+  record Yield(
+      List<@Nullable Lane> lanes, List<Failures.Failure> failures, long deadline, long bytes) {}
 
   /** By piece, then by stream, then by shard. */
   private final List<List<List<@Nullable Lane>>> streams = new ArrayList<>();

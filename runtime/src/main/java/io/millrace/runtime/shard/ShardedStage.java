@@ -50,7 +50,7 @@ public final class ShardedStage extends Stage {
   private long order;
   private boolean isDrainDue;
 
-  private ShardedStage(Host host) {
+  public ShardedStage(Host host) {
     super(host.context());
     this.host = host;
     crew = new Crew(host);
