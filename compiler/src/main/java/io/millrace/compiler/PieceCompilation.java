@@ -1,5 +1,7 @@
 package io.millrace.compiler;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Column;
@@ -66,9 +68,19 @@ final class PieceCompilation {
     }
   }
 
+  /**
+   * A query's plan, in which no part occurs twice.
+   *
+   * @param parts as {@link Plan#all} gives them
+   * @param operators the place of each of its stage's operators among them
+   */
+  private record Whole(List<Plan> parts, List<Integer> operators) {}
+
   private record Shared(String className, Generated generated, List<Integer> operators) {}
 
-  private final Map<Template, Shared> shared = new HashMap<>();
+  private static final String CLASS_NAME = "io.millrace.generated.Piece";
+
+ private final Map<Template, Shared> shared = new HashMap<>();
   private final Map<String, byte[]> classes = new HashMap<>();
 
   private PieceCompilation() {}
@@ -88,18 +100,37 @@ final class PieceCompilation {
     return new Cuts(new Cuts.Index(cuts), classes);
   }
 
+  /**
+   * Two branches of a plan can be one object, and the query's outline then has one place for the
+   * operators of both. A copy that shares nothing is generated to tell them apart.
+   */
+  private static Whole wholeOf(Source query) {
+    List<Plan> parts = query.plan.all();
+    Set<Plan> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
+    if (parts.stream().allMatch(distinct::add)) {
+      return new Whole(parts, query.definition.plan().stateful());
+    }
+    Plan copy = unshared(query.plan);
+    Template template = Template.of(copy, query.outputs, query.definition.columns(), Emit.FINAL, query.definition.delivery(), new ArrayList<>());
+    return new Whole(copy.all(), Compilation.placesOfOperators(template, StageGenerator.generate(CLASS_NAME, template)));
+  }
+
+  private static Plan unshared(Plan plan) {
+    return plan instanceof Scan scan ? new Scan(scan.source(), scan.outputs()) : plan.withInputs(plan.inputs().stream().map(PieceCompilation::unshared).toList());
+  }
+
   private List<Piece> pieces(Source query) {
     if (query.whyWhole != null) {
       return List.of(Piece.whole(query.definition, query.inputs, query.whyWhole));
     }
-    List<PiecePlan> plans = PiecePlan.cut(query.plan);
+    Whole whole = wholeOf(query); List<PiecePlan> plans = PiecePlan.cut(whole.parts.get(0));
     String why = plans.get(0).whyInOnePlace();
     return why != null
         ? List.of(Piece.whole(query.definition, query.inputs, why))
-        : plans.stream().map(plan -> piece(query, plan, plans)).toList();
+        : plans.stream().map(plan -> piece(query, whole, plan, plans)).toList();
   }
 
-  private Piece piece(Source query, PiecePlan piece, List<PiecePlan> all) {
+  private Piece piece(Source query, Whole whole, PiecePlan piece, List<PiecePlan> all) {
     boolean isLast = piece == all.get(all.size() - 1);
     List<Symbol> outputs = isLast ? query.outputs : piece.plan().outputs();
     List<Column> columns = isLast ? query.definition.columns() : columnsOf(outputs);
@@ -112,9 +143,7 @@ final class PieceCompilation {
             this::generate);
     constants.addAll(stage.generated.constants());
     List<Plan> operators = stage.operators.stream().map(parts::get).toList();
-    List<Plan> whole = query.plan.all();
-    List<Plan> wholeOperators =
-        query.definition.plan().stateful().stream().map(whole::get).toList();
+    List<Plan> wholeOperators = whole.operators.stream().map(whole.parts::get).toList();
     return new Piece(
         stage.className,
         stage.generated.inputs().stream()
@@ -133,7 +162,7 @@ final class PieceCompilation {
                         piece.carriersInto(operators.get(i))))
             .toList(),
         parts.stream()
-            .map(part -> placesOf(piece.originalOf(part), whole).findFirst().orElse(-1))
+            .map(part -> placesOf(piece.originalOf(part), whole.parts).findFirst().orElse(-1))
             .toList(),
         piece.whyInOnePlace());
   }
@@ -175,8 +204,7 @@ final class PieceCompilation {
   }
 
   /**
-   * A part of a plan can have several operators, in a fixed order. The first phase of an
-   * aggregation stands for the first of the aggregation's, and the second phase has the last.
+   * A part of a plan can have several operators, in a fixed order. The first phase of an aggregation saves the same rows as the aggregation.
    */
   private static int placeOfOperator(
       PiecePlan piece, List<Plan> operators, int index, List<Plan> wholeOperators) {
@@ -184,9 +212,8 @@ final class PieceCompilation {
     if (original instanceof Partial first) {
       return placesOf(first.whole(), wholeOperators).findFirst().orElseThrow();
     }
-    int[] places = placesOf(original, wholeOperators).toArray();
-    long later = placesOf(operators.get(index), operators).filter(place -> place > index).count();
-    return original == null ? -1 : places[places.length - 1 - (int) later];
+    long earlier = placesOf(operators.get(index), operators).filter(place -> place < index).count();
+    return placesOf(original, wholeOperators).skip(earlier).findFirst().orElse(-1);
   }
 
   /**
@@ -222,7 +249,7 @@ final class PieceCompilation {
   }
 
   private Shared generate(Template template) {
-    String className = "io.millrace.generated.Piece" + (shared.size() + 1);
+    String className = CLASS_NAME + (shared.size() + 1);
     Generated generated = StageGenerator.generate(className, template);
     classes.putAll(generated.classes());
     return new Shared(className, generated, Compilation.placesOfOperators(template, generated));
