@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The applications on a server's engine. Changes come one at a time, and any thread may look. */
+@SuppressWarnings("ReferenceEquality")
 public final class Applications {
   /** What a new or edited definition is, and what it does to the state that it finds. */
   record Outcome(Unit unit, boolean isNew, List<StateChange> changes) {}
@@ -37,7 +38,10 @@ public final class Applications {
   private volatile List<Definition> files = List.of();
   private volatile boolean isClosed;
 
-  /** Until it is set no source is read, since a later application would miss the rows. */
+  /**
+   * Until it is set no source is read, since a later application would miss the rows; nor is a
+   * change settled, since its tables are not loaded.
+   */
   private boolean isOpen;
 
   Applications(Core core, Permissions permissions) {
@@ -121,11 +125,11 @@ public final class Applications {
   synchronized void open() {
     isOpen = true;
     core.turnstile()
-        .pass(
-            () -> {
-              readSources();
-              core.store().checkpointIfAble();
-            });
+        .pass(() -> {
+          readSources();
+          core.store().settle();
+          core.store().checkpointIfAble();
+        });
   }
 
   /** Deploys or replaces, or else throws and changes nothing. Rows flow on while it compiles. */
@@ -175,10 +179,9 @@ public final class Applications {
 
   private static int nextNumber(List<Unit> others) {
     return others.stream()
-        .mapToInt(
-            unit ->
-                unit.definition().firstNumber()
-                    + (int) unit.declarations().filter(each -> each.isBare()).count())
+        .mapToInt(unit ->
+            unit.definition().firstNumber()
+                + (int) unit.declarations().filter(each -> each.isBare()).count())
         .max()
         .orElse(1);
   }
@@ -212,6 +215,7 @@ public final class Applications {
 
   synchronized void stop(String name) {
     Application application = named(name);
+    requireChangeable(null);
     change(application, application::stop);
   }
 
@@ -219,16 +223,17 @@ public final class Applications {
   private void change(@Nullable Application target, Runnable work) {
     requireChangeable(target);
     core.turnstile()
-        .pass(
-            () -> {
-              try {
-                Optional.ofNullable(target).ifPresent(Application::holdSources);
-                core.store().change(work);
-              } finally {
-                readSources();
-              }
-              core.store().settle();
-            });
+        .pass(() -> {
+          try {
+            Optional.ofNullable(target).ifPresent(Application::holdSources);
+            core.store().change(work);
+          } finally {
+            readSources();
+          }
+          if (isOpen) {
+            core.store().settle();
+          }
+        });
   }
 
   private void readSources() {
@@ -247,8 +252,9 @@ public final class Applications {
       for (Application other : all) {
         if (other.queryFault().isPresent()) {
           throw new ConflictResponse(
-              ("a query of application %s has failed, so no change can be saved; restart the server to give it"
-                      + " its rows again, or start, replace or delete %1$s to give them up")
+              ("a query of application %s has failed, so no change can be saved; restart the"
+                      + " server to give it its rows again, or start, replace or delete %1$s to"
+                      + " give them up")
                   .formatted(other.name()));
         }
       }

@@ -162,6 +162,7 @@ class RecoveryTest {
     send(1).is(500);
     send(2).is(200);
     assertThat(served.delete("b").is(409).error()).contains("application a has failed");
+    served.post("/applications/a/stop", "").is(409);
     served.close();
     start(Duration.ZERO);
     send(4).is(200);
