@@ -59,7 +59,7 @@ build() {
   mv "$root/target/launch.started" "$launch/built"
 }
 
-command -v "$java" >/dev/null || fail "needs Java 17 or later, and $java was not found"
+command -v "$java" >/dev/null || fail "needs Java 25 or later, and $java was not found"
 is_current || (
   take_lock
   is_current || build

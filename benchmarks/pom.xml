@@ -164,7 +164,7 @@
         <dependency>
           <groupId>org.duckdb</groupId>
           <artifactId>duckdb_jdbc</artifactId>
-          <version>2.0.0.1</version>
+          <version>2.0.1.0</version>
         </dependency>
         <dependency>
           <groupId>org.slf4j</groupId>

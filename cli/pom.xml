@@ -11,7 +11,7 @@
   <description>The cql command</description>
 
   <properties>
-    <jline.version>4.6.0</jline.version>
+    <jline.version>4.7.1</jline.version>
   </properties>
 
   <dependencies>
@@ -90,7 +90,7 @@
     <dependency>
       <groupId>org.eclipse.lsp4j</groupId>
       <artifactId>org.eclipse.lsp4j</artifactId>
-      <version>0.24.0</version>
+      <version>1.0.0</version>
     </dependency>
     <!-- LSP4J asks for a range, which would make the build depend on the day. -->
     <dependency>

@@ -18,13 +18,12 @@
     <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
-      <version>1.8</version>
+      <version>1.9</version>
     </dependency>
-    <!-- 6.2 cannot save a sketch on Java 25, and 7 needs an incubator module of Java 17. -->
     <dependency>
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>
-      <version>6.0.0</version>
+      <version>9.1.0</version>
     </dependency>
   </dependencies>
   <build>

@@ -44,7 +44,7 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>ace-builds</artifactId>
-      <version>1.41.0</version>
+      <version>1.44.0</version>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
@@ -88,7 +88,7 @@
     <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail-junit5</artifactId>
-      <version>2.1.13</version>
+      <version>2.1.19</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -100,13 +100,13 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

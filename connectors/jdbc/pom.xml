@@ -31,7 +31,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.4.240</version>
+      <version>2.6.260</version>
       <scope>test</scope>
     </dependency>
     <dependency>

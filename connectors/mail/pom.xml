@@ -31,7 +31,7 @@
     <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail-junit5</artifactId>
-      <version>2.1.13</version>
+      <version>2.1.19</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -36,7 +36,8 @@ public final class CheckpointCost {
   private static final String TOTALS =
       """
       CREATE STREAM trades (ts TIMESTAMP, account BIGINT NOT NULL, price DOUBLE NOT NULL) TIME BY ts;
-      ISTREAM(SELECT account, COUNT(*) AS n, SUM(price) AS total FROM trades GROUP BY account)""";
+      ISTREAM(SELECT account, COUNT(*) AS n, SUM(price) AS total FROM trades GROUP BY account)\
+      """;
 
   record Sale(Instant ts, long account, double price) {}
 

@@ -27,33 +27,33 @@ final class MillraceContender extends Embedded {
       """
       SELECT symbol, COUNT(*) AS n, SUM(qty) AS volume,
           AVG(price) AS mean, MIN(price) AS lo, MAX(price) AS hi
-        FROM trades [%s OFFSET 1 MILLISECOND] GROUP BY symbol""";
+        FROM trades [%s OFFSET 1 MILLISECOND] GROUP BY symbol\
+      """;
 
   private static final String MOVING =
       """
       ISTREAM(SELECT symbol, AVG(price) AS mean, MAX(price) AS hi
-        FROM trades [RANGE %d MICROSECONDS] GROUP BY symbol)""";
+        FROM trades [RANGE %d MICROSECONDS] GROUP BY symbol)\
+      """;
   private static final String JOIN =
       """
       ISTREAM(SELECT t.account, o.qty, t.price + o.price AS prices
-        FROM trades [RANGE %1$s] t JOIN orders [RANGE %1$s] o ON t.account = o.account)""";
-  private static final String RULE =
-      "SELECT symbol, qty, price FROM trades WHERE symbol = '%s' AND price > %s;\n";
-  private static final String ALERT =
-      """
-      SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND]
-        GROUP BY symbol HAVING volume > %d;""";
+        FROM trades [RANGE %1$s] t JOIN orders [RANGE %1$s] o ON t.account = o.account)\
+      """;
+
   private static final String DEAREST =
       """
       RSTREAM(SELECT symbol, qty, price FROM trades [RANGE %s SLIDE 10 MILLISECONDS]
-        ORDER BY price DESC LIMIT 10)""";
+        ORDER BY price DESC LIMIT 10)\
+      """;
 
   /** A row every so many ends the run of As, so the cost of a row would show its length. */
   private static final String NO_MATCH =
       """
       SELECT * FROM trades MATCH_RECOGNIZE (
         MEASURES B.symbol AS symbol, A.price AS price PATTERN ((A+)+ B)
-        DEFINE A AS epoch_micros(ts) / 10 %% %d > 0, B AS qty < 0)""";
+        DEFINE A AS epoch_micros(ts) / 10 %% %d > 0, B AS qty < 0)\
+      """;
 
   final Engine engine;
   private final Way.Sender trades;
@@ -93,11 +93,13 @@ final class MillraceContender extends Embedded {
       case W5 ->
           """
           ISTREAM(SELECT symbol, AVG(price) AS mean
-            FROM trades [PARTITION BY symbol ROWS 100] GROUP BY symbol)""";
+            FROM trades [PARTITION BY symbol ROWS 100] GROUP BY symbol)\
+          """;
       case W6 ->
           """
           SELECT t.account, o.qty, t.price + o.price AS prices
-          FROM trades t JOIN orders o WITHIN 1 SECOND ON t.account = o.account""";
+          FROM trades t JOIN orders o WITHIN 1 SECOND ON t.account = o.account\
+          """;
       case W10 -> rules(market, Market.SYMBOLS);
       case RULES_LARGE -> rules(market, 100 * Market.SYMBOLS);
       case ALERTS_SMALL -> alerts(1);
@@ -107,20 +109,23 @@ final class MillraceContender extends Embedded {
           SELECT * FROM trades MATCH_RECOGNIZE (
             PARTITION BY symbol MEASURES A.price + B.price + C.price AS prices
             PATTERN (A B+ C+ D)
-            DEFINE B AS price < PREV(price), C AS price > PREV(price), D AS price < PREV(price))""";
+            DEFINE B AS price < PREV(price), C AS price > PREV(price), D AS price < PREV(price))\
+          """;
       case NO_MATCH_SMALL -> NO_MATCH.formatted(10_000);
       case NO_MATCH_LARGE -> NO_MATCH.formatted(1_000_000);
       case W8 ->
           """
           SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND OFFSET 1 MILLISECOND]
-            GROUP BY symbol ORDER BY volume DESC LIMIT 10""";
+            GROUP BY symbol ORDER BY volume DESC LIMIT 10\
+          """;
       case W9 ->
           "SELECT account, COUNT(*) AS n FROM trades [PARTITION BY account SESSION 2 SECONDS]";
       case LOOKUP ->
           """
           CREATE TABLE fees (account BIGINT PRIMARY KEY, rate DOUBLE NOT NULL);
           SELECT t.symbol, t.qty, t.price * f.rate AS fee
-            FROM trades t JOIN fees f ON t.account = f.account""";
+            FROM trades t JOIN fees f ON t.account = f.account\
+          """;
       case AGGREGATE_SMALL -> MOVING.formatted(100_005);
       case JOIN_SMALL -> JOIN.formatted("100 MILLISECONDS");
       case JOIN_LARGE -> JOIN.formatted("10 SECONDS");
@@ -131,13 +136,20 @@ final class MillraceContender extends Embedded {
 
   private static String rules(Market market, int count) {
     return market.rules(count).stream()
-        .map(rule -> RULE.formatted(rule.symbol(), rule.above()))
+        .map(rule ->
+            "SELECT symbol, qty, price FROM trades WHERE symbol = '%s' AND price > %s;\n"
+                .formatted(rule.symbol(), rule.above()))
         .collect(Collectors.joining());
   }
 
   private static String alerts(int count) {
     return IntStream.range(0, count)
-        .mapToObj(i -> ALERT.formatted(60_000 + 100 * i))
+        .mapToObj(i ->
+            """
+            SELECT symbol, SUM(qty) AS volume FROM trades [TUMBLE 1 SECOND]
+              GROUP BY symbol HAVING volume > %d;\
+            """
+                .formatted(60_000 + 100 * i))
         .collect(Collectors.joining());
   }
 

@@ -152,7 +152,7 @@ enum Probe {
     Conditions conditions = Conditions.plain(workload);
     Market market = conditions.market();
     long start = System.nanoTime();
-    try (Contender unused = side.start(conditions, market, new Checksum())) {
+    try (var _ = side.start(conditions, market, new Checksum())) {
       return (System.nanoTime() - start) / 1e6;
     }
   }
@@ -162,9 +162,8 @@ enum Probe {
     System.gc();
     return ManagementFactory.getMemoryPoolMXBeans().stream()
         .filter(pool -> pool.getType() == type && !pool.getName().startsWith("Code"))
-        .mapToLong(
-            pool ->
-                Objects.requireNonNullElse(pool.getCollectionUsage(), pool.getUsage()).getUsed())
+        .mapToLong(pool ->
+            Objects.requireNonNullElse(pool.getCollectionUsage(), pool.getUsage()).getUsed())
         .sum();
   }
 }

@@ -64,14 +64,13 @@ final class CheckCommand implements Callable<Integer> {
       printJson(found, changes);
     } else {
       found.forEach(System.out::println);
-      changes.forEach(
-          change ->
-              System.out.println(
-                  Printable.escape(
-                      change
-                          + (change.kind() == StateChange.Kind.REFUSED
-                              ? "; to give it up, add --reset " + change.name()
-                              : ""))));
+      changes.forEach(change ->
+          System.out.println(
+              Printable.escape(
+                  change
+                      + (change.kind() == StateChange.Kind.REFUSED
+                          ? "; to give it up, add --reset " + change.name()
+                          : ""))));
       System.err.println(Counts.of(errors, "error") + ", " + Counts.of(warnings, "warning"));
     }
     return errors == 0 ? ExitStatus.DONE : ExitStatus.WRONG;

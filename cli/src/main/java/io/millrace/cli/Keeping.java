@@ -85,10 +85,9 @@ final class Keeping {
     List<String> refusals =
         changes.stream()
             .filter(change -> change.kind() == StateChange.Kind.REFUSED)
-            .map(
-                change ->
-                    "the state of %s cannot be kept: %s; to give it up, add --reset %1$s"
-                        .formatted(change.name(), change.detail()))
+            .map(change ->
+                "the state of %s cannot be kept: %s; to give it up, add --reset %1$s"
+                    .formatted(change.name(), change.detail()))
             .map(Printable::escape)
             .toList();
     if (!refusals.isEmpty()) {
@@ -97,10 +96,9 @@ final class Keeping {
         && changes.stream().anyMatch(change -> change.kind() != StateChange.Kind.NEW)) {
       System.err.println("going on from the checkpoint in " + FileFaults.name(folder));
       changes.stream()
-          .filter(
-              change ->
-                  change.kind() != StateChange.Kind.DROPPED
-                      && (change.kind() != StateChange.Kind.KEPT || !change.detail().isEmpty()))
+          .filter(change ->
+              change.kind() != StateChange.Kind.DROPPED
+                  && (change.kind() != StateChange.Kind.KEPT || !change.detail().isEmpty()))
           .forEach(change -> System.err.println(Printable.escape(change.toString())));
     }
   }

@@ -38,13 +38,12 @@ record RelationView(Query query, Program.QueryInfo info, boolean isOrdered, bool
     return program.manifest().queries().stream()
         .filter(query -> names.contains(query.name()))
         .filter(query -> queries.stream().anyMatch(each -> each.name().equals(query.name())))
-        .map(
-            query ->
-                new RelationView(
-                    deployment.query(query.name()),
-                    program.describe(query),
-                    !query.order().isEmpty(),
-                    queries.size() > 1))
+        .map(query ->
+            new RelationView(
+                deployment.query(query.name()),
+                program.describe(query),
+                !query.order().isEmpty(),
+                queries.size() > 1))
         .toList();
   }
 
@@ -66,7 +65,7 @@ record RelationView(Query query, Program.QueryInfo info, boolean isOrdered, bool
     if (shown < rows.size()) {
       lines.add("... and " + Counts.of(rows.size() - shown, "more row"));
     }
-    return lines;
+    return List.copyOf(lines);
   }
 
   private int compare(Row left, Row right) {

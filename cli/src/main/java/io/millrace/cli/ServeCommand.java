@@ -97,7 +97,7 @@ final class ServeCommand implements Callable<Integer> {
   private int serve() throws IOException {
     String given = System.getenv("CQL_TOKEN");
     String token = given != null ? given : newToken();
-    try (Interruption unused = new Interruption(true);
+    try (var _ = new Interruption(true);
         Server server = Server.start(settings(token))) {
       System.err.println("listening on " + server.address());
       if (given == null) {

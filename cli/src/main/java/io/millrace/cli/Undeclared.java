@@ -107,10 +107,8 @@ final class Undeclared {
         inferences.values().stream().anyMatch(Inference::hasTimes)
             || all(Statement.CreateInput.class).anyMatch(input -> input.timing().timeBy() != null);
     StringBuilder text = new StringBuilder();
-    inferences.forEach(
-        (name, inference) ->
-            text.append(
-                inference.certainDeclaration(name, "-", anyHasTimes && !inference.hasTimes())));
+    inferences.forEach((name, inference) ->
+        text.append(inference.certainDeclaration(name, "-", anyHasTimes && !inference.hasTimes())));
     return text.toString();
   }
 

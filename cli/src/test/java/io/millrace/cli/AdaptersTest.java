@@ -54,15 +54,14 @@ class AdaptersTest {
     try (ServerSocket in = listen();
         ServerSocket out = listen()) {
       FutureTask<String> peer =
-          new FutureTask<>(
-              () -> {
-                try (Socket socket = in.accept()) {
-                  socket.getOutputStream().write("{\"n\":21}\nnoise\n".getBytes(UTF_8));
-                }
-                try (Socket socket = out.accept()) {
-                  return new String(socket.getInputStream().readAllBytes(), UTF_8);
-                }
-              });
+          new FutureTask<>(() -> {
+            try (Socket socket = in.accept()) {
+              socket.getOutputStream().write("{\"n\":21}\nnoise\n".getBytes(UTF_8));
+            }
+            try (Socket socket = out.accept()) {
+              return new String(socket.getInputStream().readAllBytes(), UTF_8);
+            }
+          });
       new Thread(peer).start();
       String text =
           block("writing-an-adapter.md", "sql")
@@ -98,8 +97,9 @@ class AdaptersTest {
         Files.writeString(
             directory.resolve("a.cql"),
             """
-     CREATE STREAM s (n INT) FROM FILE 'n.csv';
-     SELECT n FROM s INTO HTTP 'http://127.0.0.1:%d' WITH (content_type = 'text/plain', body = '{{n}}', batch = 700)"""
+            CREATE STREAM s (n INT) FROM FILE 'n.csv';
+            SELECT n FROM s INTO HTTP 'http://127.0.0.1:%d' WITH (content_type = 'text/plain', body = '{{n}}', batch = 700)\
+            """
                 .formatted(service.getAddress().getPort()));
     Object[] run = {
       "run", script, "--state", directory.resolve("state"), "--checkpoint-every", "1ms"

@@ -39,26 +39,26 @@ class InferTest {
       quoteCharacter = '`',
       textBlock =
           """
-      1\\n-20\\n\\n3                        ~ v BIGINT
-      1\\n2.5\\n1e3\\nNaN                   ~ v DOUBLE
-      1\\n99999999999999999999              ~ v DECIMAL(38,0)
-      12\\n007                              ~ v VARCHAR -- text, to keep the zero of '007'
-      1\\nNA\\n-\\n2                        ~ nulls = '-,NA'
-      1\\n2\\n3\\nx\\ny                     ~ v VARCHAR -- text, because of 'x' at
-      $1.50\\n$2                            ~ v VARCHAR -- text, because of the unit
-      1\\n-9999                             ~ if -9999 marks a missing value
-      "1,5"\\n"1.234,5"                     ~ decimal = ',', grouping = '.'
-      "1,234"\\n"1,234,567"                 ~ v BIGINT
-      TRUE\\nfalse                          ~ v BOOLEAN
-      2024-03-01\\n2 Mar 2024               ~ v DATE )
-      2024-03-01\\n2024-03-01T09:00Z        ~ v TIMESTAMP )
-      01/02/2024\\n13/02/2024               ~ v DATE FORMAT 'd/M/yyyy' )
-      1/13/2024 9:05 PM\\n2024-03-01T09:00Z ~ v TIMESTAMP FORMAT 'M/d/yyyy h:mm a', 'iso'
-      01.02.2024 09:00:01.25                ~ v TIMESTAMP FORMAT 'd.M.yyyy H:mm:ss.SS' -- has no zone
-      01-Mar-24                             ~ v DATE FORMAT 'd-MMM-yy'
-      1.2.10\\n1.3.11                       ~ v VARCHAR )
-      1700000000                            ~ v BIGINT )
-      """)
+          1\\n-20\\n\\n3                        ~ v BIGINT
+          1\\n2.5\\n1e3\\nNaN                   ~ v DOUBLE
+          1\\n99999999999999999999              ~ v DECIMAL(38,0)
+          12\\n007                              ~ v VARCHAR -- text, to keep the zero of '007'
+          1\\nNA\\n-\\n2                        ~ nulls = '-,NA'
+          1\\n2\\n3\\nx\\ny                     ~ v VARCHAR -- text, because of 'x' at
+          $1.50\\n$2                            ~ v VARCHAR -- text, because of the unit
+          1\\n-9999                             ~ if -9999 marks a missing value
+          "1,5"\\n"1.234,5"                     ~ decimal = ',', grouping = '.'
+          "1,234"\\n"1,234,567"                 ~ v BIGINT
+          TRUE\\nfalse                          ~ v BOOLEAN
+          2024-03-01\\n2 Mar 2024               ~ v DATE )
+          2024-03-01\\n2024-03-01T09:00Z        ~ v TIMESTAMP )
+          01/02/2024\\n13/02/2024               ~ v DATE FORMAT 'd/M/yyyy' )
+          1/13/2024 9:05 PM\\n2024-03-01T09:00Z ~ v TIMESTAMP FORMAT 'M/d/yyyy h:mm a', 'iso'
+          01.02.2024 09:00:01.25                ~ v TIMESTAMP FORMAT 'd.M.yyyy H:mm:ss.SS' -- has no zone
+          01-Mar-24                             ~ v DATE FORMAT 'd-MMM-yy'
+          1.2.10\\n1.3.11                       ~ v VARCHAR )
+          1700000000                            ~ v BIGINT )
+          """)
   void findsTheTypeThatHoldsEveryValue(String values, String expected) throws IOException {
     assertThat(infer(write("v\n" + values))).contains(expected);
   }
@@ -75,18 +75,18 @@ class InferTest {
       quoteCharacter = '`',
       textBlock =
           """
-      createdAt,n\\n1700000000.5,1           ~ createdAt TIMESTAMP FORMAT 'epoch_seconds'
-      ts,n\\n1700000000123456789,1           ~ FORMAT 'epoch_nanos'
-      day,n\\n20240301,1                     ~ day DATE FORMAT 'yyyyMMdd'
-      day,at\\n2024-03-01,9:30               ~ TIME BY to_timestamp(CAST(day AS VARCHAR) || ' ' || at, 'iso')
-      order,Unit price\\n1,2                 ~ "order" BIGINT, "Unit price" BIGINT
-      ,a,a\\n1,2,3                           ~ column1 BIGINT PATH '$[0]', a BIGINT PATH '$[1]', a_2 BIGINT PATH '$[2]'
-      city,2019,2020\\nOslo,1,2\\nRome,3,4   ~ CHECK: line 1 is taken as a row
-      7  x 1.5\\n 8 y   2                    ~ delimiter = 'whitespace', header = 'false'
-      {"a":{"b c":1},"d":[1,2.5]}            ~ "a_b c" BIGINT PATH '$.a["b c"]', d ARRAY<DOUBLE>
-      {"a":1}\\n{"A":2.5,"b":{}}\\n{"b":3}   ~ a DOUBLE, b VARCHAR -- JSON text
-      {"a":1,"A":"x"}                        ~ a BIGINT, A_2 VARCHAR PATH 'A'
-      """)
+          createdAt,n\\n1700000000.5,1           ~ createdAt TIMESTAMP FORMAT 'epoch_seconds'
+          ts,n\\n1700000000123456789,1           ~ FORMAT 'epoch_nanos'
+          day,n\\n20240301,1                     ~ day DATE FORMAT 'yyyyMMdd'
+          day,at\\n2024-03-01,9:30               ~ TIME BY to_timestamp(CAST(day AS VARCHAR) || ' ' || at, 'iso')
+          order,Unit price\\n1,2                 ~ "order" BIGINT, "Unit price" BIGINT
+          ,a,a\\n1,2,3                           ~ column1 BIGINT PATH '$[0]', a BIGINT PATH '$[1]', a_2 BIGINT PATH '$[2]'
+          city,2019,2020\\nOslo,1,2\\nRome,3,4   ~ CHECK: line 1 is taken as a row
+          7  x 1.5\\n 8 y   2                    ~ delimiter = 'whitespace', header = 'false'
+          {"a":{"b c":1},"d":[1,2.5]}            ~ "a_b c" BIGINT PATH '$.a["b c"]', d ARRAY<DOUBLE>
+          {"a":1}\\n{"A":2.5,"b":{}}\\n{"b":3}   ~ a DOUBLE, b VARCHAR -- JSON text
+          {"a":1,"A":"x"}                        ~ a BIGINT, A_2 VARCHAR PATH 'A'
+          """)
   void fillsInNamesPathsAndOptions(String text, String expected) throws IOException {
     assertThat(infer(write(text))).contains(expected);
   }
@@ -97,13 +97,13 @@ class InferTest {
       quoteCharacter = '`',
       textBlock =
           """
-      d,n\\n01/02/2024,1              ~ '01/02/2024' may have the day first or the month
-      d,n\\n24/03/15,1                ~ the last two digits
-      k,n\\na,"1,234"                 ~ the mark in '1,234'
-      n\\n1\\n2\\nTotal               ~ text, because of 'Total'
-      k;n\\na;1.234                   ~ the mark in '1.234'
-      a;b,c\\nx;y,z                   ~ the delimiter may be
-      """)
+          d,n\\n01/02/2024,1              ~ '01/02/2024' may have the day first or the month
+          d,n\\n24/03/15,1                ~ the last two digits
+          k,n\\na,"1,234"                 ~ the mark in '1,234'
+          n\\n1\\n2\\nTotal               ~ text, because of 'Total'
+          k;n\\na;1.234                   ~ the mark in '1.234'
+          a;b,c\\nx;y,z                   ~ the delimiter may be
+          """)
   void anAmbiguousFileNeedsADeclaration(String text, String cause) throws IOException {
     Path file = write(text);
     Outcome outcome = run(file, "SELECT * FROM t");

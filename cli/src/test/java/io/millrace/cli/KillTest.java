@@ -200,9 +200,8 @@ class KillTest {
       assertThat(account(folder)).isNotEmpty().isEqualTo(account(whole));
       assertThat(Ledgers.files(folder.resolve("out")))
           .hasSameSizeAs(Ledgers.files(whole.resolve("out")))
-          .allSatisfy(
-              file ->
-                  assertThat(file).hasSameBinaryContentAs(whole.resolve(folder.relativize(file))));
+          .allSatisfy(file ->
+              assertThat(file).hasSameBinaryContentAs(whole.resolve(folder.relativize(file))));
     }
     return inCheckpoints;
   }

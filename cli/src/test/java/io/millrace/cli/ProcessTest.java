@@ -90,7 +90,8 @@ class ProcessTest {
         CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_seconds') TIME BY ts LATENESS 0 SECONDS FROM FILE '*.csv';
         SELECT ts FROM s;
         SELECT COUNT(*) AS n FROM s [TUMBLE 10];
-        SELECT COUNT(*) AS n FROM s [TUMBLE 10] INTO FILE 'counts.json'""";
+        SELECT COUNT(*) AS n FROM s [TUMBLE 10] INTO FILE 'counts.json'\
+        """;
     Process run = start(CLASS_PATH, "run", "--follow", "-e", text);
     try (BufferedReader out = run.inputReader(UTF_8)) {
       assertThat(out.readLine() + out.readLine()).contains("00:00:25Z").doesNotContain("\"n\"");

@@ -92,12 +92,11 @@ class ResumeTest {
   private static void runUpTo(Path folder, long rows) throws IOException {
     try (Engine engine = engine(folder)) {
       Deployment deployment = engine.deploy(program(folder));
-      deployment.onProgress(
-          progress -> {
-            if (deployment.account().streams().get(0).read() >= rows) {
-              Thread.currentThread().interrupt();
-            }
-          });
+      deployment.onProgress(progress -> {
+        if (deployment.account().streams().get(0).read() >= rows) {
+          Thread.currentThread().interrupt();
+        }
+      });
       assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW))
           .hasCauseInstanceOf(InterruptedIOException.class);
       assertThat(Thread.interrupted()).isTrue();
@@ -120,13 +119,12 @@ class ResumeTest {
     try (Engine engine = engine(whole)) {
       Deployment deployment = engine.deploy(program(whole));
       Set<String> states = new HashSet<>();
-      deployment.onProgress(
-          progress -> {
-            if (states.add(deployment.account().toString())) {
-              crashes.add(Ledgers.copy(whole, directory.resolve("crash" + crashes.size())));
-              checkpoint(engine);
-            }
-          });
+      deployment.onProgress(progress -> {
+        if (states.add(deployment.account().toString())) {
+          crashes.add(Ledgers.copy(whole, directory.resolve("crash" + crashes.size())));
+          checkpoint(engine);
+        }
+      });
       account = deployment.run(Ending.AT_LAST_ROW);
     }
     Path beforeCommit = Ledgers.copy(whole, directory.resolve("last"));
@@ -389,13 +387,11 @@ class ResumeTest {
     try (Engine engine = engine(directory)) {
       Deployment deployment = engine.deploy(program(directory));
       Set<Long> reads = new HashSet<>();
-      deployment.onProgress(
-          progress -> {
-            if (edits.hasNext() && reads.add(deployment.account().streams().get(0).read())) {
-              deployment.replace(
-                  Millrace.compile(edits.next(), "job.cql", directory), new Bindings());
-            }
-          });
+      deployment.onProgress(progress -> {
+        if (edits.hasNext() && reads.add(deployment.account().streams().get(0).read())) {
+          deployment.replace(Millrace.compile(edits.next(), "job.cql", directory), new Bindings());
+        }
+      });
       assertThat(deployment.run(Ending.AT_LAST_ROW).streams().get(0).used()).isEqualTo(5000);
     }
     List<String> lines = Files.readAllLines(directory.resolve("all.jsonl"));
@@ -410,14 +406,13 @@ class ResumeTest {
     ByteArrayOutputStream state = new ByteArrayOutputStream();
     try (Engine engine = Millrace.newEngine(new EngineOptions().ownCheckpoints())) {
       Deployment deployment = engine.deploy(program(directory));
-      deployment.onProgress(
-          progress -> {
-            if (progress.rows() > 0 && state.size() == 0) {
-              assertThatCode(() -> engine.checkpoint(state)).doesNotThrowAnyException();
-            } else if (progress.rows() > 2000) {
-              throw new CancellationException();
-            }
-          });
+      deployment.onProgress(progress -> {
+        if (progress.rows() > 0 && state.size() == 0) {
+          assertThatCode(() -> engine.checkpoint(state)).doesNotThrowAnyException();
+        } else if (progress.rows() > 2000) {
+          throw new CancellationException();
+        }
+      });
       assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW))
           .isInstanceOf(CancellationException.class);
     }

@@ -90,13 +90,13 @@ class RunningItTest {
     String script =
         STREAM
             + """
-        SELECT MAX(v) FROM s [TUMBLE 30 SECONDS] EMIT FINAL;
-        === the greatest comes when the window ends
-        > s 0, 13 ; 1, 28 ; 2, 9
-        < nothing
-        > ADVANCE s TO 30
-        < 28
-        """;
+            SELECT MAX(v) FROM s [TUMBLE 30 SECONDS] EMIT FINAL;
+            === the greatest comes when the window ends
+            > s 0, 13 ; 1, 28 ; 2, 9
+            < nothing
+            > ADVANCE s TO 30
+            < 28
+            """;
     assertThat(cql("test", Files.writeString(directory.resolve("a.cqltest"), script)).status())
         .isZero();
 

@@ -32,7 +32,8 @@ class ServeCommandTest {
       CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_millis', k INT, n INT) TIME BY ts LATENESS 30 MILLISECONDS;
       CREATE QUERY copied AS SELECT n FROM s INTO FILE 'out/copied.csv';
       CREATE QUERY sums AS SELECT k, SUM(n) AS n FROM s [HOP 1 SECOND EVERY 100 MILLISECONDS] GROUP BY k
-        ORDER BY k INTO FILE 'out/sums.jsonl';""";
+        ORDER BY k INTO FILE 'out/sums.jsonl';\
+      """;
 
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

@@ -41,7 +41,8 @@ class SortOnDiskTest {
         """
         CREATE STREAM s (second INT, line INT, text VARCHAR) TIME BY to_timestamp(second)
           FROM FILE 's.csv' WITH (header = false);
-        SELECT second, line, LAST(text) OVER (ROWS 1 PRECEDING) AS text FROM s""";
+        SELECT second, line, LAST(text) OVER (ROWS 1 PRECEDING) AS text FROM s\
+        """;
     List<Event> seen = new ArrayList<>();
     try (Engine engine = Millrace.newEngine(new EngineOptions().stateLimit(100_000));
         Deployment deployment = engine.deploy(Millrace.compile(text, "s.cql", directory))) {

@@ -21,9 +21,8 @@ class TextMateGrammarTest {
     List<String> patterns =
         grammar.getAsJsonArray("patterns").asList().stream()
             .map(JsonElement::getAsJsonObject)
-            .filter(
-                rule ->
-                    rule.get("name").getAsString().matches("(keyword.other|constant.language).*"))
+            .filter(rule ->
+                rule.get("name").getAsString().matches("(keyword.other|constant.language).*"))
             .map(rule -> rule.get("match").getAsString())
             .toList();
     assertThat(Lexeme.keywords())

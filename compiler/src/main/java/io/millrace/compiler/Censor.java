@@ -37,15 +37,14 @@ public abstract class Censor {
   private record Objection(Span place, String message) {}
 
   private Optional<Objection> judge(Statement statement) {
-    if (statement instanceof Statement.CreateInput input && input.from() != null) {
-      return judge(input.from(), false);
-    } else if (statement instanceof Statement.CreateQuery query && query.into() != null) {
-      return judge(query.into(), true);
-    } else if (statement instanceof Statement.CreateJavaFunction function) {
-      return java(function.target().text(), function.isAggregate())
-          .map(message -> new Objection(function.target().span(), message));
-    }
-    return Optional.empty();
+    return switch (statement) {
+      case Statement.CreateInput input when input.from() != null -> judge(input.from(), false);
+      case Statement.CreateQuery query when query.into() != null -> judge(query.into(), true);
+      case Statement.CreateJavaFunction function ->
+          java(function.target().text(), function.isAggregate())
+              .map(message -> new Objection(function.target().span(), message));
+      default -> Optional.empty();
+    };
   }
 
   private Optional<Objection> judge(Statement.Address address, boolean isOutput) {

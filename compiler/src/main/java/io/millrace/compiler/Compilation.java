@@ -70,10 +70,8 @@ final class Compilation {
     states = new StatePlanner(program.derivations());
     program
         .errors()
-        .forEach(
-            error ->
-                diagnostics.add(
-                    source.diagnostic(Severity.ERROR, error.span(), error.getMessage())));
+        .forEach(error ->
+            diagnostics.add(source.diagnostic(Severity.ERROR, error.span(), error.getMessage())));
     for (BoundQuery bound :
         Stream.concat(
                 program.derivations().stream().map(Derivations.Bound::query),
@@ -87,9 +85,8 @@ final class Compilation {
         PhysicalQuery physical = PhysicalQuery.of(bound, logical);
         physical
             .warning()
-            .ifPresent(
-                warning ->
-                    diagnostics.add(source.diagnostic(Severity.WARNING, bound.span(), warning)));
+            .ifPresent(warning ->
+                diagnostics.add(source.diagnostic(Severity.WARNING, bound.span(), warning)));
         queries.add(generate(physical));
       } catch (ClassBuilder.TooLargeException | StackOverflowError e) {
         diagnostics.add(

@@ -151,15 +151,13 @@ public final class Explanation {
 
   private static String text(Map<QueryDefinition, Node> plans) {
     StringBuilder text = new StringBuilder();
-    plans.forEach(
-        (query, plan) -> {
-          String columns = query.columns().stream().map(Column::toString).collect(joining(", "));
-          text.append(
-                  Printable.escape("%s: %s of (%s)".formatted(query.name(), kind(query), columns)))
-              .append('\n');
-          text(plan, 1, text);
-          text.append('\n');
-        });
+    plans.forEach((query, plan) -> {
+      String columns = query.columns().stream().map(Column::toString).collect(joining(", "));
+      text.append(Printable.escape("%s: %s of (%s)".formatted(query.name(), kind(query), columns)))
+          .append('\n');
+      text(plan, 1, text);
+      text.append('\n');
+    });
     return text.toString();
   }
 
@@ -173,11 +171,10 @@ public final class Explanation {
 
   private static String json(Map<QueryDefinition, Node> plans) {
     StringJoiner queries = new StringJoiner(",\n", "[", "]\n");
-    plans.forEach(
-        (query, plan) ->
-            queries.add(
-                "{\"query\":%s,\"kind\":%s,\"plan\":%s}"
-                    .formatted(quote(query.name()), quote(kind(query)), json(plan))));
+    plans.forEach((query, plan) ->
+        queries.add(
+            "{\"query\":%s,\"kind\":%s,\"plan\":%s}"
+                .formatted(quote(query.name()), quote(kind(query)), json(plan))));
     return queries.toString();
   }
 

@@ -1,7 +1,5 @@
 package io.millrace.compiler;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Column;
@@ -24,7 +22,9 @@ import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.program.QueryDefinition.Delivery;
 import io.millrace.runtime.program.StreamDefinition;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a program's queries into pieces, and generates their stages. */
+@SuppressWarnings("ReferenceEquality")
 final class PieceCompilation {
   /**
    * As much of a compiled query as it takes to cut it later.
@@ -80,7 +81,7 @@ final class PieceCompilation {
 
   private static final String CLASS_NAME = "io.millrace.generated.Piece";
 
- private final Map<Template, Shared> shared = new HashMap<>();
+  private final Map<Template, Shared> shared = new HashMap<>();
   private final Map<String, byte[]> classes = new HashMap<>();
 
   private PieceCompilation() {}
@@ -111,19 +112,31 @@ final class PieceCompilation {
       return new Whole(parts, query.definition.plan().stateful());
     }
     Plan copy = unshared(query.plan);
-    Template template = Template.of(copy, query.outputs, query.definition.columns(), Emit.FINAL, query.definition.delivery(), new ArrayList<>());
-    return new Whole(copy.all(), Compilation.placesOfOperators(template, StageGenerator.generate(CLASS_NAME, template)));
+    Template template =
+        Template.of(
+            copy,
+            query.outputs,
+            query.definition.columns(),
+            Emit.FINAL,
+            query.definition.delivery(),
+            new ArrayList<>());
+    return new Whole(
+        copy.all(),
+        Compilation.placesOfOperators(template, StageGenerator.generate(CLASS_NAME, template)));
   }
 
   private static Plan unshared(Plan plan) {
-    return plan instanceof Scan scan ? new Scan(scan.source(), scan.outputs()) : plan.withInputs(plan.inputs().stream().map(PieceCompilation::unshared).toList());
+    return plan instanceof Scan scan
+        ? new Scan(scan.source(), scan.outputs())
+        : plan.withInputs(plan.inputs().stream().map(PieceCompilation::unshared).toList());
   }
 
   private List<Piece> pieces(Source query) {
     if (query.whyWhole != null) {
       return List.of(Piece.whole(query.definition, query.inputs, query.whyWhole));
     }
-    Whole whole = wholeOf(query); List<PiecePlan> plans = PiecePlan.cut(whole.parts.get(0));
+    Whole whole = wholeOf(query);
+    List<PiecePlan> plans = PiecePlan.cut(whole.parts.get(0));
     String why = plans.get(0).whyInOnePlace();
     return why != null
         ? List.of(Piece.whole(query.definition, query.inputs, why))
@@ -154,12 +167,11 @@ final class PieceCompilation {
         stage.generated.parameters().stream().map(query.definition.parameters()::indexOf).toList(),
         constants,
         IntStream.range(0, operators.size())
-            .mapToObj(
-                i ->
-                    part(
-                        placeOfOperator(piece, operators, i, wholeOperators),
-                        stage.generated.operators().get(i),
-                        piece.carriersInto(operators.get(i))))
+            .mapToObj(i ->
+                part(
+                    placeOfOperator(piece, operators, i, wholeOperators),
+                    stage.generated.operators().get(i),
+                    piece.carriersInto(operators.get(i))))
             .toList(),
         parts.stream()
             .map(part -> placesOf(piece.originalOf(part), whole.parts).findFirst().orElse(-1))
@@ -175,11 +187,10 @@ final class PieceCompilation {
   private static Delivery deliveryOf(List<Plan> parts, QueryDefinition query) {
     boolean readsTimedStream =
         parts.stream()
-            .anyMatch(
-                part ->
-                    part instanceof Scan scan
-                        && !scan.source().isTimeless()
-                        && !scan.source().fields().isEmpty());
+            .anyMatch(part ->
+                part instanceof Scan scan
+                    && !scan.source().isTimeless()
+                    && !scan.source().fields().isEmpty());
     return query.delivery() == Delivery.AHEAD && !readsTimedStream
         ? Delivery.ORDERED
         : query.delivery();
@@ -204,7 +215,8 @@ final class PieceCompilation {
   }
 
   /**
-   * A part of a plan can have several operators, in a fixed order. The first phase of an aggregation saves the same rows as the aggregation.
+   * A part of a plan can have several operators, in a fixed order. The first phase of an
+   * aggregation saves the same rows as the aggregation.
    */
   private static int placeOfOperator(
       PiecePlan piece, List<Plan> operators, int index, List<Plan> wholeOperators) {
@@ -225,12 +237,11 @@ final class PieceCompilation {
     List<Stored.Field> fields = stored.rows.getOrDefault(role, List.of());
     List<Integer> key =
         carriers.stream()
-            .map(
-                part ->
-                    IntStream.range(0, fields.size())
-                        .filter(i -> carries(fields.get(i), part))
-                        .findFirst()
-                        .orElse(-1))
+            .map(part ->
+                IntStream.range(0, fields.size())
+                    .filter(i -> carries(fields.get(i), part))
+                    .findFirst()
+                    .orElse(-1))
             .toList();
     return key.isEmpty() || key.contains(-1)
         ? Piece.Part.keyless(place)

@@ -128,7 +128,7 @@ class LargeQueriesTest {
           @Override
           public MethodVisitor visitMethod(
               int access, String name, String descriptor, String signature, String[] exceptions) {
-            return sizes.computeIfAbsent(name + descriptor, unused -> new CodeSizeEvaluator(null));
+            return sizes.computeIfAbsent(name + descriptor, _ -> new CodeSizeEvaluator(null));
           }
         };
     new ClassReader(bytecode).accept(methods, 0);

@@ -40,17 +40,16 @@ public final class PlanScript {
   public static Stream<DynamicTest> cases(String name, Function<BoundQuery, String> show) {
     return Arrays.stream(read(name).split("(?m)^# ", -1))
         .skip(1)
-        .map(
-            text -> {
-              String[] titled = text.split("\n", 2);
-              String[] parts = titled[1].split("(?m)^--\n", 2);
-              return dynamicTest(
-                  name + ": " + titled[0],
-                  () ->
-                      assertThat(outcome(parts[0], show).strip())
-                          .as("%s: %s", name, titled[0])
-                          .isEqualTo(parts[1].strip()));
-            });
+        .map(text -> {
+          String[] titled = text.split("\n", 2);
+          String[] parts = titled[1].split("(?m)^--\n", 2);
+          return dynamicTest(
+              name + ": " + titled[0],
+              () ->
+                  assertThat(outcome(parts[0], show).strip())
+                      .as("%s: %s", name, titled[0])
+                      .isEqualTo(parts[1].strip()));
+        });
   }
 
   private static String read(String name) {

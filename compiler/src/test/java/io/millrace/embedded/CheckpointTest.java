@@ -162,7 +162,7 @@ class CheckpointTest {
 
   @Test
   void aFolderHasOneEngine() {
-    try (Engine unused = Millrace.newEngine(options())) {
+    try (var _ = Millrace.newEngine(options())) {
       assertThatThrownBy(() -> Millrace.newEngine(options()))
           .isInstanceOf(DeploymentException.class)
           .hasMessageContaining("another engine is using it");

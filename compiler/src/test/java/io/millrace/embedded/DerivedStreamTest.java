@@ -26,7 +26,8 @@ class DerivedStreamTest {
   private static final String VIEW =
       """
       CREATE VIEW due TIME BY at LATENESS 2 SECONDS AS
-        SELECT ts + v * INTERVAL '1' SECOND AS at, v FROM s WHERE v > :floor""";
+        SELECT ts + v * INTERVAL '1' SECOND AS at, v FROM s WHERE v > :floor\
+      """;
 
   @Test
   void anExpressionGivesTheTimeAndNoOneSeesItsColumn() {

@@ -113,7 +113,7 @@ class FlowTckTest {
     @Override
     public Flow.Subscriber<Count> createFlowSubscriber() {
       CompletableFuture<Flow.Subscriber<? super Count>> made = new CompletableFuture<>();
-      var unused = Millrace.newEngine().registerStream("s", Count.class).sendAll(made::complete);
+      var _ = Millrace.newEngine().registerStream("s", Count.class).sendAll(made::complete);
       @SuppressWarnings("unchecked") // it takes every Count
       Flow.Subscriber<Count> subscriber = (Flow.Subscriber<Count>) made.join();
       return subscriber;

@@ -58,10 +58,9 @@ class ListenerTest {
   @Test
   void aListenerThatThrowsHarmsNoOtherAndIsNotSwallowed() {
     Query query = engine.query("SELECT symbol FROM trades");
-    query.subscribeToReusedRow(
-        row -> {
-          throw new IllegalArgumentException("mine");
-        });
+    query.subscribeToReusedRow(row -> {
+      throw new IllegalArgumentException("mine");
+    });
     List<String> rows = Collected.from(query);
     assertThatThrownBy(() -> trades.send(Trade.at(1, "A", 1)))
         .isInstanceOf(ListenerException.class)

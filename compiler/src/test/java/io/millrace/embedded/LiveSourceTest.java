@@ -147,11 +147,10 @@ class LiveSourceTest {
         new Bindings()
             .input(
                 "u",
-                ScriptedConnector.of(
-                    rows -> {
-                      rows.idle();
-                      expected.join();
-                    }))
+                ScriptedConnector.of(rows -> {
+                  rows.idle();
+                  expected.join();
+                }))
             .input(
                 "s",
                 ScriptedConnector.of(

@@ -27,8 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries that share classes, and that an index keeps rows from. */
 class ManyQueriesTest {
-  private static final String STREAM =
-      "CREATE STREAM s (ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE) TIME BY ts LATENESS %d SECONDS;";
+
   private static final List<String> CONDITIONS =
       List.of(
           "k = 'k%d'",
@@ -57,7 +56,10 @@ class ManyQueriesTest {
   @ValueSource(ints = {0, 1, 2})
   void eachGivesWhatItGivesAloneAndAsSoon(int seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    StringBuilder text = new StringBuilder(STREAM.formatted(seed));
+    StringBuilder text =
+        new StringBuilder(
+            "CREATE STREAM s (ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE) TIME BY ts LATENESS %d SECONDS;"
+                .formatted(seed));
     for (int i = 0; i < 60; i++) {
       String condition =
           random
@@ -71,9 +73,8 @@ class ManyQueriesTest {
     Map<String, List<String>> together = run(program, new Bindings(), seed);
 
     assertThat(together.values().stream().filter(rows -> !rows.isEmpty())).hasSizeGreaterThan(30);
-    together.forEach(
-        (name, rows) ->
-            assertThat(run(program, new Bindings().only(name), seed)).containsEntry(name, rows));
+    together.forEach((name, rows) ->
+        assertThat(run(program, new Bindings().only(name), seed)).containsEntry(name, rows));
   }
 
   /** Each result comes with the number of the step that gave it. */
@@ -82,14 +83,13 @@ class ManyQueriesTest {
     int[] step = {0};
     EngineOptions options =
         new EngineOptions()
-            .onRejection(
-                rejection ->
-                    results
-                        .computeIfAbsent(rejection.query(), unused -> new ArrayList<>())
-                        .add(rejection.detail()));
+            .onRejection(rejection ->
+                results
+                    .computeIfAbsent(rejection.query(), _ -> new ArrayList<>())
+                    .add(rejection.detail()));
     try (Engine engine = Millrace.newEngine(options)) {
       for (Query query : engine.deploy(program, bindings.parameter("two", 2)).queries()) {
-        List<String> rows = results.computeIfAbsent(query.name(), unused -> new ArrayList<>());
+        List<String> rows = results.computeIfAbsent(query.name(), _ -> new ArrayList<>());
         query.subscribeToReusedRow(row -> rows.add(step[0] + " " + row.time() + " " + row));
       }
       Input<Object[]> input = engine.input("s", Object[].class);

@@ -35,7 +35,8 @@ class SharedWindowsTest {
   private static final String STREAM =
       """
       CREATE STREAM s (ts TIMESTAMP, k VARCHAR, v INT, x DOUBLE) TIME BY ts LATENESS %d SECONDS;
-      CREATE QUERY latest AS SELECT k FROM s [ROWS 1]""";
+      CREATE QUERY latest AS SELECT k FROM s [ROWS 1]\
+      """;
 
   private static final int QUERIES = 12;
   private static final int STEPS = 150;
@@ -48,7 +49,8 @@ class SharedWindowsTest {
             "SELECT k, SUM(x) FROM s [RANGE 7 SLIDE 3] WHERE v > %d GROUP BY k HAVING MAX(v) > %d",
             """
             ISTREAM(SELECT SUM(n) FROM (SELECT k, COUNT(*) AS n FROM s [TUMBLE 4] WHERE v > %d
-              GROUP BY k HAVING n > %d) [RANGE 5])""")
+              GROUP BY k HAVING n > %d) [RANGE 5])\
+            """)
         .flatMap(query -> Stream.of(Arguments.of(query, 0), Arguments.of(query, 4)));
   }
 
@@ -70,15 +72,19 @@ class SharedWindowsTest {
   void followersMeetTheLimitThatStoppedTheirLeader() {
     try (Engine engine = Millrace.newEngine(new EngineOptions().stateLimit(40_000))) {
       engine.deploy(engine.compile(STREAM.formatted(0)));
-      String query = "SELECT k FROM s [HOP 100 EVERY 10] GROUP BY k HAVING COUNT(*) > %d";
+
       List<Query> queries =
-          IntStream.range(0, 4).mapToObj(n -> engine.query(query.formatted(n))).toList();
+          IntStream.range(0, 4)
+              .mapToObj(n ->
+                  engine.query(
+                      "SELECT k FROM s [HOP 100 EVERY 10] GROUP BY k HAVING COUNT(*) > %d"
+                          .formatted(n)))
+              .toList();
       Input<Object[]> input = engine.input("s", Object[].class);
 
-      assertThatThrownBy(
-              () ->
-                  IntStream.range(0, 10_000)
-                      .forEach(n -> input.send(new Object[] {Instant.EPOCH, "k" + n, 1, 1.0})))
+      assertThatThrownBy(() ->
+              IntStream.range(0, 10_000)
+                  .forEach(n -> input.send(new Object[] {Instant.EPOCH, "k" + n, 1, 1.0})))
           .isInstanceOf(QueryFailedException.class);
 
       assertThat(queries).allMatch(each -> each.status().state() == QueryStatus.State.FAILED);

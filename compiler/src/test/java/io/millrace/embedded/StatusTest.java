@@ -35,7 +35,7 @@ class StatusTest {
               .threadConfined()
               .clock(() -> now)
               .stateLimit(1 << 20)
-              .onRejection(unused -> {}));
+              .onRejection(_ -> {}));
   private final Input<Sale> sales =
       engine.registerStream("sales", Sale.class, EventTime.timeBy("ts"));
 
@@ -181,13 +181,12 @@ class StatusTest {
     assertThat(engine.recentRejections())
         .hasSize(200)
         .first()
-        .satisfies(
-            newest -> {
-              assertThat(newest.number()).isEqualTo(300);
-              assertThat(newest.time()).isEqualTo(now);
-              assertThat(newest.rejection().detail()).contains("division by zero");
-              assertThat(newest.rejection().raw()).hasSizeLessThanOrEqualTo(1001);
-            });
+        .satisfies(newest -> {
+          assertThat(newest.number()).isEqualTo(300);
+          assertThat(newest.time()).isEqualTo(now);
+          assertThat(newest.rejection().detail()).contains("division by zero");
+          assertThat(newest.rejection().raw()).hasSizeLessThanOrEqualTo(1001);
+        });
   }
 
   @Test

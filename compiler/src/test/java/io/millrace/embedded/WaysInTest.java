@@ -94,12 +94,11 @@ class WaysInTest {
   @Test
   void aBatchThatAListenerSendsWaitsForTheOneInHand() {
     Input<ColumnBatch> batches = engine.input("s", ColumnBatch.class);
-    query.subscribeToReusedRow(
-        row -> {
-          if (row.getInt(2) == 1) {
-            batches.send(new ColumnBatch(1, Map.of("ts", new long[] {9}, "v", new int[] {3})));
-          }
-        });
+    query.subscribeToReusedRow(row -> {
+      if (row.getInt(2) == 1) {
+        batches.send(new ColumnBatch(1, Map.of("ts", new long[] {9}, "v", new int[] {3})));
+      }
+    });
 
     batches.send(new ColumnBatch(2, Map.of("ts", new long[] {1, 2}, "v", new int[] {1, 2})));
 

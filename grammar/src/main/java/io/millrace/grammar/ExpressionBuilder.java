@@ -49,9 +49,8 @@ final class ExpressionBuilder extends CqlBaseVisitor<Expression> {
     return context == null
         ? List.of()
         : context.sortItem().stream()
-            .map(
-                item ->
-                    new SortItem(visit(item.expression()), has(item, "DESC"), has(item, "FIRST")))
+            .map(item ->
+                new SortItem(visit(item.expression()), has(item, "DESC"), has(item, "FIRST")))
             .toList();
   }
 
@@ -95,32 +94,35 @@ final class ExpressionBuilder extends CqlBaseVisitor<Expression> {
   private Expression test(Span span, Expression value, CqlParser.TestContext context) {
     List<Expression> operands = new ArrayList<>(List.of(value));
     operands.addAll(all(context.getRuleContexts(CqlParser.ValueExpressionContext.class)));
-    if (context instanceof CqlParser.QuantifiedContext test) {
-      return new Expression.Quantified(
-          span,
-          value,
-          comparator(test.comparator()),
-          has(test, "ALL"),
-          queries.visit(test.query()));
-    } else if (context instanceof CqlParser.ComparisonContext test) {
-      String operator = comparator(test.comparator());
-      Call call = apply(span, operator.endsWith("~") ? "regexp_like" : operator, operands);
-      return operator.equals("!~") ? apply(span, "not", call) : call;
-    } else if (context instanceof CqlParser.InContext test) {
-      operands.addAll(all(test.expression()));
-      return test.query() == null
-          ? apply(span, "in", operands)
-          : new Expression.Quantified(span, value, "=", false, queries.visit(test.query()));
-    } else if (context instanceof CqlParser.LikeContext test) {
-      Expression pattern =
-          has(test, "ESCAPE")
-              ? apply(span, "like_escape", operands.subList(1, 3))
-              : operands.get(1);
-      return apply(span, name(test.kind).lowerCase(), value, pattern);
-    } else if (context instanceof CqlParser.IsContext test) {
-      return apply(span, "is " + name(test.kind).lowerCase(), value);
-    }
-    return apply(span, has(context, "BETWEEN") ? "between" : "is distinct from", operands);
+    return switch (context) {
+      case CqlParser.QuantifiedContext test ->
+          new Expression.Quantified(
+              span,
+              value,
+              comparator(test.comparator()),
+              has(test, "ALL"),
+              queries.visit(test.query()));
+      case CqlParser.ComparisonContext test -> {
+        String operator = comparator(test.comparator());
+        Call call = apply(span, operator.endsWith("~") ? "regexp_like" : operator, operands);
+        yield operator.equals("!~") ? apply(span, "not", call) : call;
+      }
+      case CqlParser.InContext test -> {
+        operands.addAll(all(test.expression()));
+        yield test.query() == null
+            ? apply(span, "in", operands)
+            : new Expression.Quantified(span, value, "=", false, queries.visit(test.query()));
+      }
+      case CqlParser.LikeContext test -> {
+        Expression pattern =
+            has(test, "ESCAPE")
+                ? apply(span, "like_escape", operands.subList(1, 3))
+                : operands.get(1);
+        yield apply(span, name(test.kind).lowerCase(), value, pattern);
+      }
+      case CqlParser.IsContext test -> apply(span, "is " + name(test.kind).lowerCase(), value);
+      default -> apply(span, has(context, "BETWEEN") ? "between" : "is distinct from", operands);
+    };
   }
 
   private static String comparator(CqlParser.ComparatorContext context) {

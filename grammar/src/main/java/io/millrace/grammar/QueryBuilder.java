@@ -43,10 +43,9 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
     }
     List<QueryExpression.NamedQuery> definitions =
         context.namedQuery().stream()
-            .map(
-                d ->
-                    new QueryExpression.NamedQuery(
-                        name(d.identifier()), names(d.names()), visit(d.query())))
+            .map(d ->
+                new QueryExpression.NamedQuery(
+                    name(d.identifier()), names(d.names()), visit(d.query())))
             .toList();
     return definitions.isEmpty()
         ? query
@@ -153,10 +152,8 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
         expressions.all(body.groupBy),
         expressions.optional(body.having),
         body.namedWindow().stream()
-            .map(
-                w ->
-                    new QueryExpression.NamedWindow(
-                        name(w.identifier()), expressions.over(w.over())))
+            .map(w ->
+                new QueryExpression.NamedWindow(name(w.identifier()), expressions.over(w.over())))
             .toList(),
         expressions.optional(body.qualify));
   }
@@ -221,18 +218,19 @@ final class QueryBuilder extends CqlBaseVisitor<QueryExpression> {
   }
 
   From.Source source(CqlParser.SourceContext context) {
-    if (context instanceof CqlParser.SubquerySourceContext subquery) {
-      return new From.Derived(visit(subquery.query()));
-    } else if (context instanceof CqlParser.StreamSourceContext stream) {
-      return new From.Derived(toStream(stream.streamOperator(), visit(stream.query()), null));
-    } else if (context instanceof CqlParser.FunctionSourceContext function) {
-      return new From.Expanded(expressions.call(function.call()), has(function, "ORDINALITY"));
-    } else if (context instanceof CqlParser.ShiftedSourceContext shifted) {
-      return new From.Shifted(
-          source(shifted.source()), Tokens.signedAmount(shifted, shifted.amount()));
-    } else if (context instanceof CqlParser.JoinSourceContext) {
-      throw new TextException(span(context), "a join in parentheses takes no window and no alias");
-    }
-    return new From.Named(name(context));
+    return switch (context) {
+      case CqlParser.SubquerySourceContext subquery -> new From.Derived(visit(subquery.query()));
+      case CqlParser.StreamSourceContext stream ->
+          new From.Derived(toStream(stream.streamOperator(), visit(stream.query()), null));
+      case CqlParser.FunctionSourceContext function ->
+          new From.Expanded(expressions.call(function.call()), has(function, "ORDINALITY"));
+      case CqlParser.ShiftedSourceContext shifted ->
+          new From.Shifted(
+              source(shifted.source()), Tokens.signedAmount(shifted, shifted.amount()));
+      case CqlParser.JoinSourceContext _ ->
+          throw new TextException(
+              span(context), "a join in parentheses takes no window and no alias");
+      default -> new From.Named(name(context));
+    };
   }
 }

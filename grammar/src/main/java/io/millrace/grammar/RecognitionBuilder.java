@@ -54,9 +54,8 @@ final class RecognitionBuilder {
             clause("PARTITION").map(RecognitionClauseContext::partitionBy).orElse(null)),
         expressions.orderBy(clause("ORDER").map(RecognitionClauseContext::orderBy).orElse(null)),
         each("MEASURES", RecognitionClauseContext::measure)
-            .map(
-                measure ->
-                    new Definition(name(measure.alias()), expressions.visit(measure.expression())))
+            .map(measure ->
+                new Definition(name(measure.alias()), expressions.visit(measure.expression())))
             .toList(),
         perMatch(clauses.get("ONE")),
         after == null ? null : skip(after),
@@ -73,14 +72,12 @@ final class RecognitionBuilder {
         limit == null ? null : Tokens.amount(limit.amount()),
         clauses.containsKey("SKIP"),
         each("SUBSET", RecognitionClauseContext::subset)
-            .map(
-                subset ->
-                    new Recognition.Subset(name(subset.identifier()), Tokens.names(subset.names())))
+            .map(subset ->
+                new Recognition.Subset(name(subset.identifier()), Tokens.names(subset.names())))
             .toList(),
         each("DEFINE", RecognitionClauseContext::definition)
-            .map(
-                each ->
-                    new Definition(name(each.identifier()), expressions.visit(each.expression())))
+            .map(each ->
+                new Definition(name(each.identifier()), expressions.visit(each.expression())))
             .toList());
   }
 
@@ -111,10 +108,9 @@ final class RecognitionBuilder {
   private static RowPattern pattern(CqlParser.PatternContext context) {
     return new RowPattern.Choice(
         context.patternSequence().stream()
-            .<RowPattern>map(
-                sequence ->
-                    new RowPattern.Sequence(
-                        sequence.patternTerm().stream().map(RecognitionBuilder::term).toList()))
+            .<RowPattern>map(sequence ->
+                new RowPattern.Sequence(
+                    sequence.patternTerm().stream().map(RecognitionBuilder::term).toList()))
             .toList());
   }
 

@@ -36,9 +36,8 @@ final class Tokens {
   static boolean has(@Nullable ParserRuleContext context, String keyword) {
     return context != null
         && context.children.stream()
-            .anyMatch(
-                child ->
-                    child instanceof TerminalNode && child.getText().equalsIgnoreCase(keyword));
+            .anyMatch(child ->
+                child instanceof TerminalNode && child.getText().equalsIgnoreCase(keyword));
   }
 
   /** The name that the rule ends with. */

@@ -75,16 +75,14 @@ public final class EngineMetrics implements AutoCloseable {
   }
 
   private void publish(Map<Series, Long> wanted) {
-    published.forEach(
-        (series, old) -> {
-          if (!wanted.containsKey(series)) {
-            registry.remove(old.meter());
-          }
-        });
+    published.forEach((series, old) -> {
+      if (!wanted.containsKey(series)) {
+        registry.remove(old.meter());
+      }
+    });
     published.keySet().retainAll(wanted.keySet());
-    wanted.forEach(
-        (series, value) ->
-            published.computeIfAbsent(series, key -> register(key, value)).value().set(value));
+    wanted.forEach((series, value) ->
+        published.computeIfAbsent(series, key -> register(key, value)).value().set(value));
   }
 
   private Published register(Series series, long first) {

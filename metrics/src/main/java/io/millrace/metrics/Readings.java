@@ -57,9 +57,8 @@ final class Readings {
     its.put("rows.out", COUNT, "Rows that went on to the queries", counts.used());
     its.put("rows.dropped", COUNT, "Rows that ON LATE DROP dropped", counts.dropped());
     Map.of("malformed", counts.malformed(), "late", counts.late(), "ahead", counts.ahead())
-        .forEach(
-            (reason, rows) ->
-                its.with("reason", reason).put("rows.rejected", COUNT, "Rejected rows", rows));
+        .forEach((reason, rows) ->
+            its.with("reason", reason).put("rows.rejected", COUNT, "Rejected rows", rows));
     its.putState(stream.stateBytes());
     its.putLag(stream.watermarkLag());
     its.put("latency", "How far the newest row is behind the clock", stream.latency());

@@ -22,7 +22,7 @@ class EngineMetricsTest {
   private static final Instant NOW = Instant.parse("2024-03-01T09:00:00Z");
 
   private final Engine engine =
-      Millrace.newEngine(new EngineOptions().clock(() -> NOW).onRejection(unused -> {}));
+      Millrace.newEngine(new EngineOptions().clock(() -> NOW).onRejection(_ -> {}));
   private final Input<Sale> sales =
       engine.registerStream("sales", Sale.class, EventTime.timeBy("ts"));
   private final MeterRegistry registry = new SimpleMeterRegistry();

@@ -15,12 +15,11 @@ public record ColumnBatch(int size, Map<String, ?> columns) {
     if (size < 0) {
       throw new IllegalArgumentException("the size is negative");
     }
-    columns.forEach(
-        (name, array) -> {
-          if (!array.getClass().isArray() || java.lang.reflect.Array.getLength(array) < size) {
-            throw new IllegalArgumentException(
-                "column " + name + " is not an array of " + size + " values or more");
-          }
-        });
+    columns.forEach((name, array) -> {
+      if (!array.getClass().isArray() || java.lang.reflect.Array.getLength(array) < size) {
+        throw new IllegalArgumentException(
+            "column " + name + " is not an array of " + size + " values or more");
+      }
+    });
   }
 }

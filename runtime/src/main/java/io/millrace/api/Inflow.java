@@ -28,12 +28,11 @@ final class Inflow<T> implements Flow.Subscriber<T> {
       given.cancel();
       return;
     }
-    done.whenComplete(
-        (result, fault) -> {
-          if (!isOver) {
-            given.cancel();
-          }
-        });
+    done.whenComplete((result, fault) -> {
+      if (!isOver) {
+        given.cancel();
+      }
+    });
     given.request(2 * BATCH);
   }
 

@@ -102,15 +102,14 @@ public final class ResultFields {
     return IntStream.range(0, names.size())
         .filter(i -> names.get(i).equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new DeploymentException(
-                    "%s %s, but the columns of %s are %s"
-                        .formatted(
-                            use,
-                            Printable.quote(name),
-                            query,
-                            Printable.list(names.subList(firstColumn, names.size())))));
+        .orElseThrow(() ->
+            new DeploymentException(
+                "%s %s, but the columns of %s are %s"
+                    .formatted(
+                        use,
+                        Printable.quote(name),
+                        query,
+                        Printable.list(names.subList(firstColumn, names.size())))));
   }
 
   /** The fields before this one say where a row comes from. */

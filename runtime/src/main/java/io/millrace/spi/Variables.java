@@ -24,14 +24,13 @@ public final class Variables {
   public static String expand(String option) {
     return VARIABLE
         .matcher(option)
-        .replaceAll(
-            variable -> {
-              String value = System.getenv(variable.group(1));
-              if (value == null) {
-                throw new DeploymentException(
-                    "the environment variable " + variable.group(1) + " is not set");
-              }
-              return Matcher.quoteReplacement(value);
-            });
+        .replaceAll(variable -> {
+          String value = System.getenv(variable.group(1));
+          if (value == null) {
+            throw new DeploymentException(
+                "the environment variable " + variable.group(1) + " is not set");
+          }
+          return Matcher.quoteReplacement(value);
+        });
   }
 }

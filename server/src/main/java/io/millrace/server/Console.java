@@ -49,12 +49,11 @@ final class Console {
   }
 
   private static void serve(JavalinConfig config, String path, String folder) {
-    config.staticFiles.add(
-        files -> {
-          files.hostedPath = path;
-          files.directory = folder;
-          files.headers = HEADERS;
-          files.roles = Set.of(Access.OPEN);
-        });
+    config.staticFiles.add(files -> {
+      files.hostedPath = path;
+      files.directory = folder;
+      files.headers = HEADERS;
+      files.roles = Set.of(Access.OPEN);
+    });
   }
 }

@@ -36,10 +36,9 @@ record Core(LocalEngine engine, HeldClock clock, Turnstile turnstile, Store stor
   }
 
   void close() {
-    turnstile.pass(
-        () -> {
-          store.close();
-          engine.close();
-        });
+    turnstile.pass(() -> {
+      store.close();
+      engine.close();
+    });
   }
 }

@@ -138,17 +138,16 @@ final class DiskStore implements Store {
     } catch (IOException e) {
       throw new ServiceUnavailableResponse("nothing was taken: " + e.getMessage());
     }
-    engine.atomically(
-        () -> {
-          try {
-            journal.append(time, delivery);
-          } catch (IOException e) {
-            throw new ServiceUnavailableResponse(
-                "nothing was taken: " + FileFaults.cannot("write", FileFaults.name(folder), e));
-          }
-          timer.execute(this::syncEarly);
-          make.run();
-        });
+    engine.atomically(() -> {
+      try {
+        journal.append(time, delivery);
+      } catch (IOException e) {
+        throw new ServiceUnavailableResponse(
+            "nothing was taken: " + FileFaults.cannot("write", FileFaults.name(folder), e));
+      }
+      timer.execute(this::syncEarly);
+      make.run();
+    });
   }
 
   /**

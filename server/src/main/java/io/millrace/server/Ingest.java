@@ -35,11 +35,10 @@ final class Ingest {
   /** Makes again the deliveries that the checkpoint lacks, each at its own time. */
   void replay() throws IOException {
     store.replay(this::redo);
-    turnstile.pass(
-        () -> {
-          engine.resume(clock::hold);
-          store.record(clock.instant(), new Delivery.Restart(), clock::release);
-        });
+    turnstile.pass(() -> {
+      engine.resume(clock::hold);
+      store.record(clock.instant(), new Delivery.Restart(), clock::release);
+    });
   }
 
   private void redo(Instant time, Delivery delivery) {

@@ -52,9 +52,8 @@ final class Journal implements Closeable {
     Disk.sync(folder.resolveSibling("."));
     try (DirectoryStream<Path> found =
         Files.newDirectoryStream(folder, "[0-9]".repeat(19) + SUFFIX)) {
-      found.forEach(
-          file ->
-              files.put(Long.parseLong(file.getFileName().toString().replace(SUFFIX, "")), file));
+      found.forEach(file ->
+          files.put(Long.parseLong(file.getFileName().toString().replace(SUFFIX, "")), file));
     }
   }
 

@@ -71,7 +71,7 @@ final class ResultRoutes {
         throw new ServiceUnavailableResponse(
             "there are " + MAX_READERS + " readers of results already");
       }
-      try (Subscription unused = subscribe(query, fields, backlog);
+      try (var _ = subscribe(query, fields, backlog);
           Writer out =
               writer(
                   call.header(Header.CACHE_CONTROL, "no-cache")
@@ -88,14 +88,12 @@ final class ResultRoutes {
   }
 
   private static Subscription subscribe(Query query, ResultFields fields, Backlog backlog) {
-    return orConflict(
-        () ->
-            query.subscribeToReusedRow(
-                row -> {
-                  if (!backlog.hasOverflowed()) {
-                    backlog.add(fields.json(row));
-                  }
-                }));
+    return orConflict(() ->
+        query.subscribeToReusedRow(row -> {
+          if (!backlog.hasOverflowed()) {
+            backlog.add(fields.json(row));
+          }
+        }));
   }
 
   /**

@@ -35,12 +35,11 @@ record Unit(Definition definition, CompiledProgram program, Compiler.Request use
     Bindings bindings = new Bindings().readAllInputs();
     definition
         .parameters()
-        .forEach(
-            (name, value) -> {
-              if (!definition.isTrusted() || program.parameters().contains(name)) {
-                bindings.parameter(name, value);
-              }
-            });
+        .forEach((name, value) -> {
+          if (!definition.isTrusted() || program.parameters().contains(name)) {
+            bindings.parameter(name, value);
+          }
+        });
     resets.forEach(bindings::reset);
     return bindings;
   }

@@ -33,15 +33,14 @@ class ApplicationsTest {
   @BeforeEach
   void serve() {
     served =
-        new Served(
-            settings ->
-                settings.permissions(
-                    new Permissions(
-                        List.of(folder),
-                        List.of(folder),
-                        List.of(),
-                        List.of(),
-                        List.of(hook.address()))));
+        new Served(settings ->
+            settings.permissions(
+                new Permissions(
+                    List.of(folder),
+                    List.of(folder),
+                    List.of(),
+                    List.of(),
+                    List.of(hook.address()))));
   }
 
   private Served.Reply send(int v) {
@@ -120,16 +119,15 @@ class ApplicationsTest {
     served.put("a", text.formatted(0)).is(201);
     AtomicBoolean isOver = new AtomicBoolean();
     CompletableFuture<Integer> taken =
-        CompletableFuture.supplyAsync(
-            () -> {
-              int count = 0;
-              while (!isOver.get() || count == 0) {
-                int status = send(1).status();
-                assertThat(status).isIn(200, 409);
-                count += status == 200 ? 1 : 0;
-              }
-              return count;
-            });
+        CompletableFuture.supplyAsync(() -> {
+          int count = 0;
+          while (!isOver.get() || count == 0) {
+            int status = send(1).status();
+            assertThat(status).isIn(200, 409);
+            count += status == 200 ? 1 : 0;
+          }
+          return count;
+        });
     for (int round = 0; round < 10; round++) {
       served.put("a", text.formatted(-round)).is(200);
       served.put("b", "SELECT k FROM s").is(201);
@@ -196,13 +194,12 @@ class ApplicationsTest {
     Files.writeString(data, "a,2\n", StandardOpenOption.APPEND);
     order("a", "start");
     await()
-        .untilAsserted(
-            () ->
-                assertThat(lines("out.jsonl"))
-                    .containsExactly(
-                        "{\"_op\":\"+\",\"v\":1}",
-                        "{\"_op\":\"-\",\"v\":1}",
-                        "{\"_op\":\"+\",\"v\":3}"));
+        .untilAsserted(() ->
+            assertThat(lines("out.jsonl"))
+                .containsExactly(
+                    "{\"_op\":\"+\",\"v\":1}",
+                    "{\"_op\":\"-\",\"v\":1}",
+                    "{\"_op\":\"+\",\"v\":3}"));
   }
 
   @Test

@@ -101,9 +101,9 @@ class ConsoleTest {
         .put(
             "bank",
             """
-        CREATE STREAM entries (who VARCHAR, cents BIGINT);
-        CREATE QUERY balances AS SELECT who, SUM(cents) AS cents FROM entries GROUP BY who
-        """)
+            CREATE STREAM entries (who VARCHAR, cents BIGINT);
+            CREATE QUERY balances AS SELECT who, SUM(cents) AS cents FROM entries GROUP BY who
+            """)
         .is(201);
     served.post("/streams/entries", "who,cents\nbob,1\nann,2\n");
     open("/queries/balances");
@@ -120,10 +120,10 @@ class ConsoleTest {
         .put(
             "disks",
             """
-        CREATE STREAM readings (ts TIMESTAMP FORMAT 'epoch_millis', used INT PATH '$.use[1].percent')
-          TIME BY ts;
-        CREATE QUERY fill AS SELECT used FROM readings [ROWS 1] EMIT EARLY
-        """)
+            CREATE STREAM readings (ts TIMESTAMP FORMAT 'epoch_millis', used INT PATH '$.use[1].percent')
+              TIME BY ts;
+            CREATE QUERY fill AS SELECT used FROM readings [ROWS 1] EMIT EARLY
+            """)
         .is(201);
     open("/queries/fill");
     browser.press("Test row");
@@ -163,9 +163,9 @@ class ConsoleTest {
         .put(
             "notes",
             """
-        CREATE STREAM notes (note VARCHAR, n INT);
-        CREATE QUERY "%s" AS SELECT note AS "%1$s", n FROM notes [ROWS 5] WHERE note <> '%1$s'
-        """
+            CREATE STREAM notes (note VARCHAR, n INT);
+            CREATE QUERY "%s" AS SELECT note AS "%1$s", n FROM notes [ROWS 5] WHERE note <> '%1$s'
+            """
                 .formatted(name))
         .is(201);
     served.post(

@@ -31,11 +31,11 @@ class DiagnosticsTest {
         .put(
             "shop",
             """
-        CREATE STREAM sales (ts TIMESTAMP, amount INT PATH '$.sum.net') TIME BY ts;
-        CREATE QUERY shares AS
-          SELECT amount, COUNT(*) AS n FROM sales [TUMBLE 1 MINUTE] WHERE 100 / amount > 10
-          GROUP BY amount;
-        """)
+            CREATE STREAM sales (ts TIMESTAMP, amount INT PATH '$.sum.net') TIME BY ts;
+            CREATE QUERY shares AS
+              SELECT amount, COUNT(*) AS n FROM sales [TUMBLE 1 MINUTE] WHERE 100 / amount > 10
+              GROUP BY amount;
+            """)
         .is(201);
     served.get("/status");
     served.post(

@@ -41,11 +41,12 @@ class DiskMonitorTest {
   }
 
   private void read(String host, String disk, boolean mounted, double percent) {
-    String reading = "{\"host\":%s,\"disk\":%s,\"mounted\":%s,\"usage\":{\"percent\":%s}}";
+
     served
         .post(
             "/streams/readings",
-            reading.formatted(Json.write(host), Json.write(disk), mounted, percent))
+            "{\"host\":%s,\"disk\":%s,\"mounted\":%s,\"usage\":{\"percent\":%s}}"
+                .formatted(Json.write(host), Json.write(disk), mounted, percent))
         .is(200);
   }
 

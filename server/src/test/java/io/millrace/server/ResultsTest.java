@@ -21,7 +21,8 @@ class ResultsTest {
             CREATE STREAM s (k VARCHAR);
             CREATE QUERY keys AS SELECT k FROM s;
             CREATE QUERY wide AS SELECT REPEAT(k, 100000) AS k FROM s;
-            CREATE QUERY top AS SELECT k FROM s ORDER BY k DESC LIMIT 2;""")
+            CREATE QUERY top AS SELECT k FROM s ORDER BY k DESC LIMIT 2;\
+            """)
         .is(201);
   }
 

@@ -168,11 +168,9 @@ public class SandboxTest {
     Permissions some = new Permissions(List.of(in), List.of(out), List.of(), List.of(), List.of());
     assertThatThrownBy(() -> new Served(settings -> settings.permissions(some).file(file)))
         .hasMessageContaining("--allow-write");
-    assertThatThrownBy(
-            () ->
-                new Served(
-                    settings ->
-                        settings.permissions(some).state(in.resolve("state"), Duration.ofHours(1))))
+    assertThatThrownBy(() ->
+            new Served(settings ->
+                settings.permissions(some).state(in.resolve("state"), Duration.ofHours(1))))
         .hasMessageContaining("--allow-read");
   }
 }

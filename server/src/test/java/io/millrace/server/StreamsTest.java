@@ -34,7 +34,8 @@ class StreamsTest {
             CREATE QUERY total AS SELECT SUM(v) AS v FROM s;
             CREATE QUERY latest AS SELECT k FROM s [ROWS 1];
             CREATE STREAM t (ts TIMESTAMP FORMAT 'epoch_seconds') TIME BY ts;
-            CREATE QUERY counts AS SELECT COUNT(*) AS n FROM t [TUMBLE 10];""")
+            CREATE QUERY counts AS SELECT COUNT(*) AS n FROM t [TUMBLE 10];\
+            """)
         .is(201);
   }
 
@@ -187,12 +188,10 @@ class StreamsTest {
   void takesRowsFromManySendersAtOnce() {
     List<Thread> senders =
         IntStream.range(0, 8)
-            .mapToObj(
-                i ->
-                    new Thread(
-                        () ->
-                            IntStream.range(0, 10)
-                                .forEach(n -> served.post("/streams/s", ROW.repeat(5_000)))))
+            .mapToObj(i ->
+                new Thread(() ->
+                    IntStream.range(0, 10)
+                        .forEach(n -> served.post("/streams/s", ROW.repeat(5_000)))))
             .toList();
     senders.forEach(Thread::start);
     assertThat(senders).allSatisfy(Thread::join);

@@ -80,12 +80,8 @@ final class Problems {
   Mismatch mismatch(Line heading) {
     List<String> shown =
         expected.stream()
-            .map(
-                line ->
-                    actual.stream()
-                        .filter(found -> fits(line, found))
-                        .findFirst()
-                        .orElse(line.body()))
+            .map(line ->
+                actual.stream().filter(found -> fits(line, found)).findFirst().orElse(line.body()))
             .toList();
     Line place = expected.isEmpty() ? heading : expected.get(0);
     return new Mismatch(place, "the problems differ", marked(shown), marked(actual));

@@ -63,11 +63,10 @@ final class Results {
     return queries.stream()
         .filter(query -> name == null || query.name().equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new ValueException(
-                    "there is no such query; the queries are "
-                        + queries.stream().map(Query::name).toList()));
+        .orElseThrow(() ->
+            new ValueException(
+                "there is no such query; the queries are "
+                    + queries.stream().map(Query::name).toList()));
   }
 
   /** The lines must list every row since the last check. With none, the place is the heading. */
@@ -78,18 +77,17 @@ final class Results {
     for (Line line : lines) {
       if (!line.body().equals("in order") && !line.body().equals("nothing")) {
         Result row = line.read(() -> parse(line.body()));
-        if (isTimeless.computeIfAbsent(row.query(), unused -> row.time().isEmpty())
+        if (isTimeless.computeIfAbsent(row.query(), _ -> row.time().isEmpty())
             != row.time().isEmpty()) {
           throw line.mistake("give a time to all of a query's rows here, or to none");
         }
         expected.add(row);
       }
     }
-    actual.replaceAll(
-        row ->
-            isTimeless.getOrDefault(row.query(), false)
-                ? new Result(row.query(), "", row.sign(), row.values())
-                : row);
+    actual.replaceAll(row ->
+        isTimeless.getOrDefault(row.query(), false)
+            ? new Result(row.query(), "", row.sign(), row.values())
+            : row);
     List<String> wanted = text(expected, isOrdered);
     List<String> found = text(actual, isOrdered);
     if (!wanted.equals(found)) {

@@ -155,11 +155,10 @@ final class Run {
     return program.manifest().inputs().stream()
         .filter(stream -> stream.name().equalsIgnoreCase(step.name()))
         .findAny()
-        .orElseThrow(
-            () ->
-                new ValueException(
-                    "no input is named %s; write one of %s, or %s"
-                        .formatted(step.name(), names, Step.commands())));
+        .orElseThrow(() ->
+            new ValueException(
+                "no input is named %s; write one of %s, or %s"
+                    .formatted(step.name(), names, Step.commands())));
   }
 
   private void send(Engine engine, StreamDefinition input, String rows) {

@@ -57,14 +57,12 @@ final class ScriptReader {
       sections.put(new Line(source, 1, "=== the whole script"), shared);
     }
     List<ScriptCase> cases = new ArrayList<>();
-    sections.forEach(
-        (heading, lines) -> {
-          for (Draft draft : expand(heading, lines)) {
-            cases.add(
-                new ScriptCase(
-                    heading, draft.title(), Sheet.of(heading, draft.lines(), directory)));
-          }
-        });
+    sections.forEach((heading, lines) -> {
+      for (Draft draft : expand(heading, lines)) {
+        cases.add(
+            new ScriptCase(heading, draft.title(), Sheet.of(heading, draft.lines(), directory)));
+      }
+    });
     return cases;
   }
 

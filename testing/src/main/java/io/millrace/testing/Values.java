@@ -176,11 +176,10 @@ final class Values {
       case MAP ->
           ((Map<?, ?>) value)
               .entrySet().stream()
-                  .map(
-                      e ->
-                          format(type.member(0), e.getKey())
-                              + " = "
-                              + format(type.member(1), e.getValue()))
+                  .map(e ->
+                      format(type.member(0), e.getKey())
+                          + " = "
+                          + format(type.member(1), e.getValue()))
                   .collect(joining(", ", "{", "}"));
       case ROW ->
           "(" + formatRow(type.members(), new ArrayList<>(((Map<?, ?>) value).values())) + ")";

@@ -7,14 +7,6 @@ import java.sql.Statement;
 
 /** W2 in DuckDB, on two threads, with declared types and nothing to detect. */
 public final class DuckDbJob {
-  private static final String QUERY =
-      """
-      COPY (
-        SELECT symbol, count(*), sum(qty), avg(price), min(price), max(price)
-        FROM %s, auto_detect = false, columns = {
-          ts: 'TIMESTAMP', symbol: 'VARCHAR', price: 'DOUBLE', qty: 'INTEGER', account: 'BIGINT'})
-        GROUP BY date_trunc('second', ts), symbol
-      ) TO '%s' (FORMAT csv, HEADER false)""";
 
   private DuckDbJob() {}
 
@@ -29,7 +21,16 @@ public final class DuckDbJob {
       statement.execute("SET autoinstall_known_extensions = false");
       statement.execute("SET threads = 2");
       statement.execute("SET preserve_insertion_order = false");
-      statement.execute(QUERY.formatted(reader, paths[1]));
+      statement.execute(
+          """
+          COPY (
+            SELECT symbol, count(*), sum(qty), avg(price), min(price), max(price)
+            FROM %s, auto_detect = false, columns = {
+              ts: 'TIMESTAMP', symbol: 'VARCHAR', price: 'DOUBLE', qty: 'INTEGER', account: 'BIGINT'})
+            GROUP BY date_trunc('second', ts), symbol
+          ) TO '%s' (FORMAT csv, HEADER false)\
+          """
+              .formatted(reader, paths[1]));
     }
   }
 }

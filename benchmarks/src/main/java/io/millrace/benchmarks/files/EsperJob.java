@@ -26,7 +26,8 @@ public final class EsperJob {
       """
       create context EachSecond start @now end after 1 sec;
       context EachSecond select symbol, count(*), sum(qty), avg(price), min(price), max(price)
-      from Trades group by symbol output snapshot when terminated""";
+      from Trades group by symbol output snapshot when terminated\
+      """;
 
   private final List<String> results = new ArrayList<>();
 

@@ -28,7 +28,8 @@ public final class FileBenchmark {
         SELECT symbol, COUNT(*) AS n, SUM(qty) AS volume,
           AVG(price) AS mean, MIN(price) AS lo, MAX(price) AS hi
         FROM trades [TUMBLE 1 SECOND] GROUP BY symbol
-        INTO FILE '%s' WITH (header = false);""";
+        INTO FILE '%s' WITH (header = false);\
+      """;
 
   private final String cql = Path.of(System.getProperty("millrace.root"), "cql").toString();
   private final Market market = new Market(Workload.W2, Variant.PLAIN);

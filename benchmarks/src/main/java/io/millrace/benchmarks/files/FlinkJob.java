@@ -7,19 +7,13 @@ import org.apache.flink.table.api.TableEnvironment;
 
 /** W2 in Flink SQL, as a batch job with parallelism 2. */
 public final class FlinkJob {
-  private static final String TRADES =
-      """
-      CREATE TABLE trades (ts TIMESTAMP(3), symbol STRING, price DOUBLE, qty INT, account BIGINT)
-      WITH ('connector' = 'filesystem', 'path' = 'file://%s', 'format' = '%s')""";
-  private static final String RESULTS =
-      """
-      CREATE TABLE results (symbol STRING, n BIGINT, volume INT, mean DOUBLE, lo DOUBLE, hi DOUBLE)
-      WITH ('connector' = 'filesystem', 'path' = 'file://%s', 'format' = 'csv')""";
+
   private static final String QUERY =
       """
       INSERT INTO results
       SELECT symbol, COUNT(*), SUM(qty), AVG(price), MIN(price), MAX(price)
-      FROM trades GROUP BY FLOOR(ts TO SECOND), symbol""";
+      FROM trades GROUP BY FLOOR(ts TO SECOND), symbol\
+      """;
 
   private FlinkJob() {}
 
@@ -31,8 +25,18 @@ public final class FlinkJob {
     configuration.setString("jobmanager.scheduler", "Default");
     configuration.setString("parallelism.default", "2");
     TableEnvironment tables = TableEnvironment.create(configuration);
-    tables.executeSql(TRADES.formatted(paths[0], TradeFile.isCsv(paths[0]) ? "csv" : "json"));
-    tables.executeSql(RESULTS.formatted(paths[1]));
+    tables.executeSql(
+        """
+        CREATE TABLE trades (ts TIMESTAMP(3), symbol STRING, price DOUBLE, qty INT, account BIGINT)
+        WITH ('connector' = 'filesystem', 'path' = 'file://%s', 'format' = '%s')\
+        """
+            .formatted(paths[0], TradeFile.isCsv(paths[0]) ? "csv" : "json"));
+    tables.executeSql(
+        """
+        CREATE TABLE results (symbol STRING, n BIGINT, volume INT, mean DOUBLE, lo DOUBLE, hi DOUBLE)
+        WITH ('connector' = 'filesystem', 'path' = 'file://%s', 'format' = 'csv')\
+        """
+            .formatted(paths[1]));
     tables.executeSql(QUERY).await();
     System.exit(0);
   }

@@ -26,10 +26,6 @@ final class SlowSink {
   private static final int SENDERS = 32;
   private static final int MILLIS_A_REQUEST = 10;
   private static final int SAMPLES = 5;
-  private static final String SCRIPT =
-      """
-      CREATE STREAM trades (ts TIMESTAMP, symbol VARCHAR, price DOUBLE, qty INT, account BIGINT);
-      SELECT * FROM trades INTO HTTP 'http://127.0.0.1:%d/' WITH (batch = 1000);""";
 
   private final AtomicLong delivered = new AtomicLong();
 
@@ -41,7 +37,12 @@ final class SlowSink {
     HttpServer sink = listen();
     Path script =
         Files.writeString(
-            folder.resolve("slow.cql"), SCRIPT.formatted(sink.getAddress().getPort()));
+            folder.resolve("slow.cql"),
+            """
+            CREATE STREAM trades (ts TIMESTAMP, symbol VARCHAR, price DOUBLE, qty INT, account BIGINT);
+            SELECT * FROM trades INTO HTTP 'http://127.0.0.1:%d/' WITH (batch = 1000);\
+            """
+                .formatted(sink.getAddress().getPort()));
     ExecutorService threads = Executors.newCachedThreadPool();
     try (ServerProcess server =
         new ServerProcess(List.of(cql, "serve", "--port", "0", script.toString()))) {

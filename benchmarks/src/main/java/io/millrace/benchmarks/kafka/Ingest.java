@@ -24,14 +24,12 @@ import java.util.function.Predicate;
 
 /** One side of the Kafka benchmark, in a process of its own. It prints one line. */
 final class Ingest {
-  private static final String STREAM =
-      """
-      CREATE STREAM trades (ts TIMESTAMP, symbol VARCHAR, price DOUBLE, qty INT, account BIGINT)
-        TIME BY ts LATENESS 0 FROM %s;""";
+
   private static final String W2 =
       """
       SELECT symbol, COUNT(*) + SUM(qty), AVG(price) + MIN(price) + MAX(price)
-      FROM trades [TUMBLE 1 SECOND] WHERE qty >= 0 GROUP BY symbol""";
+      FROM trades [TUMBLE 1 SECOND] WHERE qty >= 0 GROUP BY symbol\
+      """;
   private static final int SAMPLES = 8;
 
   private Ingest() {}
@@ -40,7 +38,12 @@ final class Ingest {
    * Takes {@code rate} or {@code memory}, an endpoint, its number of rows, and the rounds to run.
    */
   public static void main(String[] arguments) throws IOException {
-    String stream = STREAM.formatted(arguments[1]);
+    String stream =
+        """
+        CREATE STREAM trades (ts TIMESTAMP, symbol VARCHAR, price DOUBLE, qty INT, account BIGINT)
+          TIME BY ts LATENESS 0 FROM %s;\
+        """
+            .formatted(arguments[1]);
     System.out.println(
         arguments[0].equals("rate")
             ? rate(stream, Integer.parseInt(arguments[2]), Integer.parseInt(arguments[3]))
@@ -58,12 +61,9 @@ final class Ingest {
         Deployment deployment = engine.deploy(program);
         deployment
             .query("q1")
-            .subscribeToReusedRow(
-                row ->
-                    checksum.add(
-                        Objects.requireNonNull(row.getString(0)),
-                        row.getLong(1),
-                        row.getDouble(2)));
+            .subscribeToReusedRow(row ->
+                checksum.add(
+                    Objects.requireNonNull(row.getString(0)), row.getLong(1), row.getDouble(2)));
         long start = System.nanoTime();
         runUntil(deployment, progress -> progress.rows() == rows);
         best = Math.min(best, System.nanoTime() - start);
@@ -115,12 +115,11 @@ final class Ingest {
 
   /** A topic has no end, so its run is stopped as Ctrl-C stops it. */
   private static void runUntil(Deployment deployment, Predicate<Progress> isDone) {
-    deployment.onProgress(
-        progress -> {
-          if (isDone.test(progress)) {
-            Thread.currentThread().interrupt();
-          }
-        });
+    deployment.onProgress(progress -> {
+      if (isDone.test(progress)) {
+        Thread.currentThread().interrupt();
+      }
+    });
     try {
       deployment.run(Ending.AT_LAST_ROW);
     } catch (UncheckedIOException e) {

@@ -98,13 +98,12 @@ public final class KafkaBenchmark {
         Stream<String> lines = Files.lines(file)) {
       admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
       int[] line = {0};
-      lines.forEach(
-          text -> {
-            producer.send(new ProducerRecord<>(topic, line[0]++ % partitions, null, text));
-            if (line[0] <= partitions) {
-              producer.flush(); // until the partition has its leader
-            }
-          });
+      lines.forEach(text -> {
+        producer.send(new ProducerRecord<>(topic, line[0]++ % partitions, null, text));
+        if (line[0] <= partitions) {
+          producer.flush(); // until the partition has its leader
+        }
+      });
     }
     return topic;
   }

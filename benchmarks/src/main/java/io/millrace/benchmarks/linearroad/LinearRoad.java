@@ -56,13 +56,12 @@ public final class LinearRoad {
           engine.deploy(program, new Bindings().input("reports", Endpoint.NONE));
       deployment
           .query("tolls")
-          .subscribeToReusedRow(
-              row ->
-                  answers.toll(
-                      row.getInt(0),
-                      row.getInt(1),
-                      row.isNull(2) ? 0 : row.getDouble(2),
-                      row.getLong(3)));
+          .subscribeToReusedRow(row ->
+              answers.toll(
+                  row.getInt(0),
+                  row.getInt(1),
+                  row.isNull(2) ? 0 : row.getDouble(2),
+                  row.getLong(3)));
       deployment
           .query("warnings")
           .subscribeToReusedRow(

@@ -54,8 +54,8 @@ final class PlainJava {
     Car before = cars.get(report.car());
     int repeats = before != null && before.place.equals(place) ? before.reportsFromThere + 1 : 1;
     speeds
-        .computeIfAbsent(segment, unused -> new HashMap<>())
-        .computeIfAbsent(report.car(), unused -> new IntSummaryStatistics())
+        .computeIfAbsent(segment, _ -> new HashMap<>())
+        .computeIfAbsent(report.car(), _ -> new IntSummaryStatistics())
         .accept(report.speed());
     if (report.lane() == EXIT_LANE) {
       cars.remove(report.car());
@@ -63,7 +63,7 @@ final class PlainJava {
     }
     cars.put(report.car(), new Car(place, repeats));
     if (repeats >= 4 && report.lane() > 0) {
-      stopped.computeIfAbsent(place, unused -> new HashSet<>()).add(report.car());
+      stopped.computeIfAbsent(place, _ -> new HashSet<>()).add(report.car());
     }
     if (before == null || !before.place.segment.equals(segment)) {
       enter(report.car(), segment);
@@ -92,12 +92,10 @@ final class PlainJava {
 
   private void closeSpeeds() {
     Map<Segment, Flow> flows = new HashMap<>();
-    speeds.forEach(
-        (segment, byCar) -> {
-          double total =
-              byCar.values().stream().mapToDouble(IntSummaryStatistics::getAverage).sum();
-          flows.put(segment, new Flow(byCar.size(), total / byCar.size()));
-        });
+    speeds.forEach((segment, byCar) -> {
+      double total = byCar.values().stream().mapToDouble(IntSummaryStatistics::getAverage).sum();
+      flows.put(segment, new Flow(byCar.size(), total / byCar.size()));
+    });
     speeds.clear();
     past.addFirst(flows);
     if (past.size() > 5) {
@@ -107,14 +105,13 @@ final class PlainJava {
 
   private void closeAccidents() {
     milesToAccident.clear();
-    stopped.forEach(
-        (place, involved) -> {
-          Segment at = place.segment;
-          for (int miles = 0; miles <= 4 && involved.size() >= 2; miles++) {
-            int number = at.number + (at.direction == 0 ? -miles : miles);
-            milesToAccident.merge(new Segment(at.road, at.direction, number), miles, Math::min);
-          }
-        });
+    stopped.forEach((place, involved) -> {
+      Segment at = place.segment;
+      for (int miles = 0; miles <= 4 && involved.size() >= 2; miles++) {
+        int number = at.number + (at.direction == 0 ? -miles : miles);
+        milesToAccident.merge(new Segment(at.road, at.direction, number), miles, Math::min);
+      }
+    });
     stopped.clear();
   }
 }

@@ -41,18 +41,14 @@ final class Digest {
   }
 
   private static long number(@Nullable Object value) {
-    if (value instanceof BigDecimal decimal) {
-      return decimal.movePointRight(3).longValueExact();
-    } else if (value instanceof Number whole) {
-      return whole.longValue();
-    } else if (value instanceof Instant time) {
-      return time.toEpochMilli();
-    } else if (value instanceof LocalDateTime time) {
-      return time.toInstant(ZoneOffset.UTC).toEpochMilli();
-    } else if (value instanceof LocalDate date) {
-      return date.toEpochDay();
-    }
-    return value == null ? MIXER : ((String) value).hashCode();
+    return switch (value) {
+      case BigDecimal decimal -> decimal.movePointRight(3).longValueExact();
+      case Number whole -> whole.longValue();
+      case Instant time -> time.toEpochMilli();
+      case LocalDateTime time -> time.toInstant(ZoneOffset.UTC).toEpochMilli();
+      case LocalDate date -> date.toEpochDay();
+      case null, default -> value == null ? MIXER : ((String) value).hashCode();
+    };
   }
 
   @Override

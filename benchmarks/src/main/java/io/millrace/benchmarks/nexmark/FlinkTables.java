@@ -104,10 +104,8 @@ public final class FlinkTables implements DynamicTableSourceFactory {
     private static final List<List<RowData>> ROWS =
         IntStream.range(0, Label.COUNT)
             .mapToObj(Label::of)
-            .map(
-                row ->
-                    List.<RowData>of(
-                        GenericRowData.of(row.id(), StringData.fromString(row.label()))))
+            .map(row ->
+                List.<RowData>of(GenericRowData.of(row.id(), StringData.fromString(row.label()))))
             .toList();
 
     @Override

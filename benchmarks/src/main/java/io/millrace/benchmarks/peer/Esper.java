@@ -68,7 +68,8 @@ public final class Esper extends Embedded {
               + """
               context EachSecond
               select symbol, count(*), sum(qty), avg(price), min(price), max(price)
-              from Trades group by symbol output snapshot when terminated""";
+              from Trades group by symbol output snapshot when terminated\
+              """;
       case W3 ->
           EACH_SECOND
               + """
@@ -77,7 +78,8 @@ public final class Esper extends Embedded {
                 min(price) as lo, max(price) as hi
               from Trades group by symbol output snapshot when terminated;
               select symbol, sum(n), sum(volume), sum(total) / sum(n), min(lo), max(hi)
-              from Slices#groupwin(symbol)#length(60) group by symbol""";
+              from Slices#groupwin(symbol)#length(60) group by symbol\
+              """;
       case W4 ->
           "select symbol, avg(price), max(price) from Trades#time(%d usec) group by symbol"
               .formatted(Workload.W4_RANGE_MICROS);
@@ -86,7 +88,8 @@ public final class Esper extends Embedded {
       case W6 ->
           """
           select t.account, o.qty, t.price + o.price
-          from Trades#time(1 sec) t, Orders#time(1 sec) o where t.account = o.account""";
+          from Trades#time(1 sec) t, Orders#time(1 sec) o where t.account = o.account\
+          """;
       case W7 ->
           """
           select symbol, prices from Trades match_recognize (
@@ -95,26 +98,28 @@ public final class Esper extends Embedded {
             after match skip past last row
             pattern (A B+ C+ D)
             define B as B.price < prev(B.price), C as C.price > prev(C.price),
-              D as D.price < prev(D.price))""";
+              D as D.price < prev(D.price))\
+          """;
       case W8 ->
           EACH_SECOND
               + """
               context EachSecond select symbol, sum(qty) as volume from Trades group by symbol
-              output snapshot when terminated order by volume desc limit 10""";
+              output snapshot when terminated order by volume desc limit 10\
+              """;
       case W9 ->
           "select account, countever(*) from Trades#time(2 sec) group by account having count(*) = 0";
       case W10 ->
           market.rules(Market.SYMBOLS).stream()
-              .map(
-                  rule ->
-                      "select symbol, qty, price from Trades(symbol = '%s' and price > %s);\n"
-                          .formatted(rule.symbol(), rule.above()))
+              .map(rule ->
+                  "select symbol, qty, price from Trades(symbol = '%s' and price > %s);\n"
+                      .formatted(rule.symbol(), rule.above()))
               .collect(Collectors.joining());
       case LOOKUP ->
           """
           create table Fees(account long primary key, rate double);
           insert into Fees select account, rate from Fee;
-          select symbol, qty, price * Fees[account].rate from Trades""";
+          select symbol, qty, price * Fees[account].rate from Trades\
+          """;
       default -> throw new IllegalArgumentException("not written for Esper: " + workload);
     };
   }

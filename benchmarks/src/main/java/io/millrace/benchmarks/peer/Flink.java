@@ -36,7 +36,8 @@ public final class Flink implements Contender {
   private static final String AGGREGATES =
       """
       SELECT symbol, COUNT(*) + SUM(qty), AVG(price) + MIN(price) + MAX(price)
-      FROM %s GROUP BY symbol, window_start, window_end""";
+      FROM %s GROUP BY symbol, window_start, window_end\
+      """;
   private static final String SECONDS = "TUMBLE(TABLE Trades, DESCRIPTOR(rt), INTERVAL '1' SECOND)";
 
   /** Each query gives a key, a BIGINT and a DOUBLE. */
@@ -53,7 +54,8 @@ public final class Flink implements Contender {
           """
           SELECT t.account, CAST(o.qty AS BIGINT), t.price + o.price
           FROM Trades t JOIN Orders o ON t.account = o.account
-          AND o.rt > t.rt - INTERVAL '1' SECOND AND o.rt < t.rt + INTERVAL '1' SECOND""",
+          AND o.rt > t.rt - INTERVAL '1' SECOND AND o.rt < t.rt + INTERVAL '1' SECOND\
+          """,
           Workload.W8,
           """
           SELECT symbol, CAST(volume AS BIGINT), CAST(0 AS DOUBLE) FROM (
@@ -61,7 +63,8 @@ public final class Flink implements Contender {
               PARTITION BY window_start, window_end ORDER BY volume DESC) AS place
             FROM (SELECT window_start, window_end, symbol, SUM(qty) AS volume FROM %s
               GROUP BY symbol, window_start, window_end))
-          WHERE place <= 10"""
+          WHERE place <= 10\
+          """
               .formatted(SECONDS));
 
   /** The seconds that the sources may have in hand, so that they never wait for this thread. */

@@ -237,10 +237,9 @@ public final class Assistant {
     Item owner = member.owner();
     List<Lexeme> body =
         words.stream()
-            .filter(
-                word ->
-                    contains(owner.statement(), word)
-                        && word.span().start() > owner.name().span().start())
+            .filter(word ->
+                contains(owner.statement(), word)
+                    && word.span().start() > owner.name().span().start())
             .toList();
     return IntStream.range(1, body.size())
         .filter(i -> body.get(i).names(member.column().name()))

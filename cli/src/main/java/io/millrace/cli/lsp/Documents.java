@@ -80,18 +80,15 @@ final class Documents implements TextDocumentService {
   /** A version that is outdated by its turn is skipped, so fast typing builds no backlog. */
   private void update(String uri, Document document) {
     open.put(uri, document);
-    background.execute(
-        () -> {
-          if (document.equals(open.get(uri))) {
-            client.accept(
-                new PublishDiagnosticsParams(
-                    uri,
-                    diagnostics(document).stream()
-                        .map(found -> translate(found, document))
-                        .toList(),
-                    document.version));
-          }
-        });
+    background.execute(() -> {
+      if (document.equals(open.get(uri))) {
+        client.accept(
+            new PublishDiagnosticsParams(
+                uri,
+                diagnostics(document).stream().map(found -> translate(found, document)).toList(),
+                document.version));
+      }
+    });
   }
 
   private static List<Diagnostic> diagnostics(Document document) {
@@ -152,11 +149,10 @@ final class Documents implements TextDocumentService {
         document
             .assistant()
             .describe(document.offset(request.getPosition()))
-            .map(
-                found ->
-                    new Hover(
-                        new MarkupContent(MarkupKind.PLAINTEXT, found.text()),
-                        document.range(found.span())))
+            .map(found ->
+                new Hover(
+                    new MarkupContent(MarkupKind.PLAINTEXT, found.text()),
+                    document.range(found.span())))
             .orElse(null));
   }
 

@@ -44,7 +44,7 @@ public final class Prompt implements Closeable {
             .terminal(terminal)
             .parser(Entry::parse)
             .highlighter(new Colours())
-            .completer((unused, line, candidates) -> complete(line, candidates))
+            .completer((_, line, candidates) -> complete(line, candidates))
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
             .option(LineReader.Option.CASE_INSENSITIVE, true)
             .option(LineReader.Option.HISTORY_IGNORE_SPACE, false)

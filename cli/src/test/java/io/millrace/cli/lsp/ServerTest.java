@@ -61,7 +61,7 @@ class ServerTest {
       Launcher<LanguageServer> launcher =
           LSPLauncher.createClientLauncher(
               new Editor(), process.getInputStream(), process.getOutputStream());
-      var unused = launcher.startListening();
+      var _ = launcher.startListening();
       LanguageServer server = launcher.getRemoteProxy();
       assertThat(
               server
@@ -89,7 +89,8 @@ class ServerTest {
             new TextDocumentItem(URI, "cql", 1, STREAM + "SELECT '😀', pric FROM trades")));
     assertThat(published.take().getDiagnostics())
         .singleElement()
-        .satisfies(found -> assertThat(found.getMessage()).contains("did you mean `price`"))
+        .satisfies(
+            found -> assertThat(found.getMessage().getLeft()).contains("did you mean `price`"))
         .satisfies(found -> assertThat(found.getRange()).isEqualTo(range(1, 13, 17)));
 
     assertThat(

@@ -36,10 +36,9 @@ final class AggregateBinder {
           !filter.equals(Expr.Constant.TRUE)
               || resolved.arguments().stream().anyMatch(Expr::nullable);
       return resolved.ways().stream()
-          .anyMatch(
-              way ->
-                  way.result().result().takesNull()
-                      || (!way.takesEmpty() && (mayBeEmpty || skipsRows)));
+          .anyMatch(way ->
+              way.result().result().takesNull()
+                  || (!way.takesEmpty() && (mayBeEmpty || skipsRows)));
     }
 
     /** Only of the rows that meet this condition as well. */

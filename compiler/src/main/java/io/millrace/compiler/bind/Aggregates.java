@@ -30,6 +30,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the keys and aggregates of one SELECT, and places its GROUP BY. */
+@SuppressWarnings("ReferenceEquality")
 final class Aggregates {
   private final Context context;
   private final Relation from;
@@ -75,7 +76,7 @@ final class Aggregates {
     return calls
         .computeIfAbsent(
             bound,
-            unused ->
+            _ ->
                 context.symbols.create(
                     label(call, bound), bound.resolved().type(), bound.nullable(mayBeEmpty)))
         .ref();
@@ -138,7 +139,7 @@ final class Aggregates {
       Symbol count =
           calls.computeIfAbsent(
               AggregateBinder.builtIn("count", context.coercions),
-              unused -> context.symbols.create("count(*)", Type.BIGINT, false));
+              _ -> context.symbols.create("count(*)", Type.BIGINT, false));
       return new Filter(
           aggregate(from.plan(), where.condition()),
           Form.test(Form.Op.LESS, Expr.Constant.of(0), count.ref()));
@@ -155,9 +156,8 @@ final class Aggregates {
     List<Expr> own = keys.stream().filter(key -> !followsFromWindow(key)).toList();
     own.forEach(key -> keyColumns.put(key, columns.of(key).ref()));
     List<AggregateCall> placed = new ArrayList<>();
-    calls.forEach(
-        (bound, output) ->
-            placed.add(bound.toCall(output, bound.where(where).operands(), columns)));
+    calls.forEach((bound, output) ->
+        placed.add(bound.toCall(output, bound.where(where).operands(), columns)));
     List<Symbol> keySymbols = Symbols.concat(window, columns.of(own));
     ungrouped.addAll(rows.outputs());
     keySymbols.forEach(ungrouped::remove);

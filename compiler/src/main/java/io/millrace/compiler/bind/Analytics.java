@@ -93,10 +93,9 @@ final class Analytics {
     return windows.stream()
         .filter(window -> window.name().is(name.text()) && window.over().name() == null)
         .findAny()
-        .orElseThrow(
-            () ->
-                new TextException(
-                    name.span(), "no window `" + name + "`; add WINDOW " + name + " AS (...)"))
+        .orElseThrow(() ->
+            new TextException(
+                name.span(), "no window `" + name + "`; add WINDOW " + name + " AS (...)"))
         .over();
   }
 

@@ -59,29 +59,35 @@ final class Arrival {
 
   /** Null if the rows have no order. */
   private static @Nullable Plan ownOrder(Plan plan) {
-    if (plan instanceof Scan || plan instanceof Sort) {
-      return plan;
-    } else if (plan instanceof Union union) {
-      List<Plan> branches = new ArrayList<>();
-      for (Plan branch : union.inputs()) {
-        Plan ordered = inOrder(branch, union.outputs());
-        branches.add(
-            branches.isEmpty() || ordered instanceof Sort ? ordered : new Sort(ordered, List.of()));
+    return switch (plan) {
+      case Scan _, Sort _ -> plan;
+      case Union union -> {
+        List<Plan> branches = new ArrayList<>();
+        for (Plan branch : union.inputs()) {
+          Plan ordered = inOrder(branch, union.outputs());
+          branches.add(
+              branches.isEmpty() || ordered instanceof Sort
+                  ? ordered
+                  : new Sort(ordered, List.of()));
+        }
+        yield new Union(branches);
       }
-      return new Union(branches);
-    } else if (plan instanceof Join join) {
-      Plan left = isSubquery(join) || join.mode() == Join.Plain.CLIP ? ownOrder(join.left()) : null;
-      return left == null ? null : join.with(left, join.right());
-    } else if (plan instanceof Plan.Unary unary
-        && !(plan instanceof Aggregate
-            || plan instanceof Match
-            || plan instanceof Ranking
-            || (plan instanceof Reporting window
-                && window.windowing() instanceof Reporting.Session))) {
-      Plan input = ownOrder(unary.input());
-      return input == null ? null : unary.withInput(input);
-    }
-    return null;
+      case Join join -> {
+        Plan left =
+            isSubquery(join) || join.mode() == Join.Plain.CLIP ? ownOrder(join.left()) : null;
+        yield left == null ? null : join.with(left, join.right());
+      }
+      case Plan.Unary unary
+          when !(plan instanceof Aggregate
+              || plan instanceof Match
+              || plan instanceof Ranking
+              || (plan instanceof Reporting window
+                  && window.windowing() instanceof Reporting.Session)) -> {
+        Plan input = ownOrder(unary.input());
+        yield input == null ? null : unary.withInput(input);
+      }
+      default -> null;
+    };
   }
 
   /** A subquery against tables adds columns to each row, and leaves it in its place. */

@@ -62,9 +62,8 @@ public record BoundQuery(
     List<Ordering> order =
         relation.order().stream()
             .takeWhile(key -> outputs.contains(key.symbol()))
-            .map(
-                key ->
-                    new Ordering(outputs.indexOf(key.symbol()), key.descending(), key.nullsFirst()))
+            .map(key ->
+                new Ordering(outputs.indexOf(key.symbol()), key.descending(), key.nullsFirst()))
             .toList();
     return new BoundQuery(
         name, span, plan, outputs, columns(relation.fields()), order, emit, into, symbols);

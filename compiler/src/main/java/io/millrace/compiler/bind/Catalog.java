@@ -88,16 +88,14 @@ final class Catalog {
   }
 
   static @Nullable Name nameOf(Statement statement) {
-    if (statement instanceof Statement.CreateInput input) {
-      return input.name();
-    } else if (statement instanceof Statement.CreateView view) {
-      return view.name();
-    } else if (statement instanceof Statement.CreateQuery query) {
-      return query.name();
-    } else if (statement instanceof Statement.CreateFunction function) {
-      return function.name();
-    }
-    return statement instanceof Statement.CreateJavaFunction function ? function.name() : null;
+    return switch (statement) {
+      case Statement.CreateInput input -> input.name();
+      case Statement.CreateView view -> view.name();
+      case Statement.CreateQuery query -> query.name();
+      case Statement.CreateFunction function -> function.name();
+      default ->
+          statement instanceof Statement.CreateJavaFunction function ? function.name() : null;
+    };
   }
 
   /** In the order of the text. */
@@ -140,7 +138,7 @@ final class Catalog {
     return Stream.concat(request.streams().stream(), Stream.of(StreamDefinition.REJECTED_ROWS))
         .filter(stream -> stream.name().equalsIgnoreCase(name))
         .findFirst()
-        .map(stream -> streams.computeIfAbsent(stream.name(), unused -> stream.withoutEndpoint()))
+        .map(stream -> streams.computeIfAbsent(stream.name(), _ -> stream.withoutEndpoint()))
         .orElse(null);
   }
 
@@ -150,24 +148,20 @@ final class Catalog {
 
   /** A view or a query, if the name is no stream's. */
   @Nullable Entry view(String name) {
-    return sources.computeIfAbsent(name, unused -> imported(name, false));
+    return sources.computeIfAbsent(name, _ -> imported(name, false));
   }
 
   @Nullable Entry function(String name) {
-    return functions.computeIfAbsent(name, unused -> imported(name, true));
+    return functions.computeIfAbsent(name, _ -> imported(name, true));
   }
 
   private @Nullable Entry imported(String name, boolean isFunction) {
     return request.declarations().stream()
         .filter(each -> each.isFunction() == isFunction && each.name().equalsIgnoreCase(name))
         .findAny()
-        .map(
-            found ->
-                new Entry(
-                    found.name(),
-                    Script.parse(found.text()).statements().get(0),
-                    found.zone(),
-                    true))
+        .map(found ->
+            new Entry(
+                found.name(), Script.parse(found.text()).statements().get(0), found.zone(), true))
         .orElse(null);
   }
 

@@ -26,7 +26,7 @@ final class Columns {
   Symbol of(Expr value) {
     return value instanceof Expr.Ref ref && present.contains(ref.symbol())
         ? ref.symbol()
-        : byValue.computeIfAbsent(value, unused -> symbols.create(value.shortText(), value));
+        : byValue.computeIfAbsent(value, _ -> symbols.create(value.shortText(), value));
   }
 
   List<Symbol> of(List<Expr> values) {

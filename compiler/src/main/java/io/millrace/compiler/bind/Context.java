@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the binding of one query shares, with the time zone and the WITH names of the text in hand.
  */
+@SuppressWarnings("ReferenceEquality")
 final class Context {
   /** A query of a WITH, and what it sees. */
   record With(QueryExpression.NamedQuery query, Context context, @Nullable Scope outer) {}
@@ -147,6 +148,6 @@ final class Context {
 
   /** Equal values share a symbol, so that GROUP BY can match what is made of them. */
   Symbol standIn(Expr value) {
-    return progress.lets.computeIfAbsent(value, unused -> symbols.create(value.shortText(), value));
+    return progress.lets.computeIfAbsent(value, _ -> symbols.create(value.shortText(), value));
   }
 }

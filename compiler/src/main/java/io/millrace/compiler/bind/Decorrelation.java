@@ -231,15 +231,13 @@ final class Decorrelation {
     columns.read.forEach(
         column -> shared.put(column, symbols.create(column.name(), column.type(), true)));
     Plan result =
-        plan.mapInputs(
-            branch -> {
-              Keyed keyed = columns.keyed(pull(branch));
-              Map<Symbol, Expr> assignments = Project.identity(plan.outputs());
-              shared.forEach(
-                  (column, standIn) ->
-                      assignments.put(standIn, requireNonNull(keyed.standIns().get(column))));
-              return new Project(keyed.plan(), assignments);
-            });
+        plan.mapInputs(branch -> {
+          Keyed keyed = columns.keyed(pull(branch));
+          Map<Symbol, Expr> assignments = Project.identity(plan.outputs());
+          shared.forEach((column, standIn) ->
+              assignments.put(standIn, requireNonNull(keyed.standIns().get(column))));
+          return new Project(keyed.plan(), assignments);
+        });
     Map<Symbol, Expr> standIns = new LinkedHashMap<>();
     shared.forEach((column, standIn) -> standIns.put(column, standIn.ref()));
     return new Keyed(result, standIns).as(result);

@@ -229,11 +229,10 @@ final class ExpressionBinder {
   private Expr cases(Expression.Case cases, @Nullable Expr operand) {
     List<Expr> conditions =
         cases.conditions().stream()
-            .map(
-                when ->
-                    operand == null
-                        ? condition(when)
-                        : at(when.span(), () -> operators.compare("=", operand, bind(when))))
+            .map(when ->
+                operand == null
+                    ? condition(when)
+                    : at(when.span(), () -> operators.compare("=", operand, bind(when))))
             .toList();
     List<Expr> results = new ArrayList<>(bind(cases.results()));
     results.add(cases.otherwise() == null ? new Expr.Untyped(null) : bind(cases.otherwise()));

@@ -141,27 +141,31 @@ final class FromBinder {
 
   private Relation source(From.Source source, Span span) {
     context.budget().countSource(span);
-    if (source instanceof From.Derived derived) {
-      return new QueryBinder(context).bind(derived.query(), outer).sorted();
-    } else if (source instanceof From.Shifted shifted) {
-      Supplier<Relation> rows =
-          () -> new FromBinder(context, null, Emit.FINAL).source(shifted.source(), span);
-      return scan(
-          context.catalog.derivations.shifted(shifted, span, context, rows), context.symbols);
-    } else if (source instanceof From.Matched matched) {
-      Name name = matched.name() != null ? matched.name() : nameOf(matched.source());
-      return new PatternBinder(
-              context, matched.clause(), renamed(source(matched.source(), span), List.of(), name))
-          .bind();
-    } else if (source instanceof From.Named named) {
-      Context.With with = context.withs.get(named.name().lowerCase());
-      if (with == null) {
-        return declared(named.name());
+    return switch (source) {
+      case From.Derived derived -> new QueryBinder(context).bind(derived.query(), outer).sorted();
+      case From.Shifted shifted -> {
+        Supplier<Relation> rows =
+            () -> new FromBinder(context, null, Emit.FINAL).source(shifted.source(), span);
+        yield scan(
+            context.catalog.derivations.shifted(shifted, span, context, rows), context.symbols);
       }
-      context.noteUse(with);
-      return QueryBinder.named(with);
-    }
-    throw new TextException(span, "name a stream here, or write a query in parentheses");
+      case From.Matched matched -> {
+        Name name = matched.name() != null ? matched.name() : nameOf(matched.source());
+        yield new PatternBinder(
+                context, matched.clause(), renamed(source(matched.source(), span), List.of(), name))
+            .bind();
+      }
+      case From.Named named -> {
+        Context.With with = context.withs.get(named.name().lowerCase());
+        if (with == null) {
+          yield declared(named.name());
+        }
+        context.noteUse(with);
+        yield QueryBinder.named(with);
+      }
+      default ->
+          throw new TextException(span, "name a stream here, or write a query in parentheses");
+    };
   }
 
   /** A stream, a relation, a table, a view or a query. */

@@ -114,7 +114,7 @@ final class Navigation {
 
   private @Nullable Expr call(Expression.Call call, int variable, boolean isFinal) {
     String name = call.name().lowerCase();
-    switch (name) {
+    return switch (name) {
       case "running", "final" -> {
         if (name.equals("final") && variable >= 0) {
           throw new TextException(
@@ -128,20 +128,16 @@ final class Navigation {
           throw new TextException(
               call.span(), "RUNNING and FINAL go before FIRST, LAST or an aggregate");
         }
-        return name.equals("final") ? registers.whole(value) : value;
+        yield name.equals("final") ? registers.whole(value) : value;
       }
-      case "first", "last" -> {
-        return at(name, ofRows(argument(call)), offset(call, 0), variable);
-      }
-      case "prev" -> {
-        return previous(call, variable);
-      }
+      case "first", "last" -> at(name, ofRows(argument(call)), offset(call, 0), variable);
+      case "prev" -> previous(call, variable);
       case "match_number" -> {
         if (variable >= 0) {
           throw new TextException(call.span(), "MATCH_NUMBER is not supported in DEFINE");
         }
         numbers = true;
-        return marks.number().ref();
+        yield marks.number().ref();
       }
       case "next", "now" ->
           throw new TextException(
@@ -151,9 +147,9 @@ final class Navigation {
                   : "NEXT is not supported; give the later row a variable, and compare it with PREV");
       default -> {
         Accumulators accumulators = new UserFunctions(context).aggregate(call.name());
-        return accumulators == null ? null : aggregate(call, accumulators, variable, isFinal);
+        yield accumulators == null ? null : aggregate(call, accumulators, variable, isFinal);
       }
-    }
+    };
   }
 
   private static Expression argument(Expression.Call call) {
@@ -264,10 +260,8 @@ final class Navigation {
     List<Expr> tests =
         IntStream.range(0, Long.SIZE)
             .filter(bit -> rows != Registers.ALL && (rows >>> bit & 1) != 0)
-            .mapToObj(
-                bit ->
-                    Form.test(
-                        Form.Op.EQUAL, marks.variable().ref(), new Expr.Constant(Type.INT, bit)))
+            .mapToObj(bit ->
+                Form.test(Form.Op.EQUAL, marks.variable().ref(), new Expr.Constant(Type.INT, bit)))
             .toList();
     AggregateBinder.Bound ofRows =
         bound.where(tests.isEmpty() ? isMatched(marks) : Operators.or(tests));

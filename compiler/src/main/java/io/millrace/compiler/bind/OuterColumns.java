@@ -68,9 +68,8 @@ final class OuterColumns {
 
   boolean isReadBy(Plan plan) {
     return plan.all().stream()
-        .anyMatch(
-            part ->
-                part instanceof OuterRow || part.expressions().stream().anyMatch(this::isReadBy));
+        .anyMatch(part ->
+            part instanceof OuterRow || part.expressions().stream().anyMatch(this::isReadBy));
   }
 
   /** Makes each condition that reads the plan an equality with one of its columns. */

@@ -77,10 +77,8 @@ public record Outline(List<Item> sources, List<Item> functions, Map<Span, Type> 
           ? input.sentColumns()
           : new QueryBinder(context)
               .definition(entry, entry.statement().span(), Emit.FINAL).fields().stream()
-                  .map(
-                      field ->
-                          new Column(
-                              field.name(), field.symbol().type(), field.symbol().nullable()))
+                  .map(field ->
+                      new Column(field.name(), field.symbol().type(), field.symbol().nullable()))
                   .toList();
     } catch (TextException e) {
       return List.of();

@@ -121,11 +121,9 @@ final class PatternBinder {
     Types.checkUnique(clause.definitions().stream().map(Recognition.Definition::name).toList());
     clause
         .definitions()
-        .forEach(
-            each ->
-                conditions.put(
-                    variable(each.name()),
-                    navigation.definition(each.value(), variable(each.name()))));
+        .forEach(each ->
+            conditions.put(
+                variable(each.name()), navigation.definition(each.value(), variable(each.name()))));
     Types.checkUnique(clause.measures().stream().map(Recognition.Definition::name).toList());
     List<Expr> measures =
         clause.measures().stream().map(measure -> navigation.measure(measure.value())).toList();
@@ -195,10 +193,8 @@ final class PatternBinder {
     Map<Boolean, List<Expr>> ofRowAlone =
         Form.conjuncts(condition.substitute(named)).stream()
             .collect(
-                partitioningBy(
-                    conjunct ->
-                        !conjunct.canFail()
-                            && Collections.disjoint(conjunct.symbols(), remembered)));
+                partitioningBy(conjunct ->
+                    !conjunct.canFail() && Collections.disjoint(conjunct.symbols(), remembered)));
     Map<Symbol, Expr> updates = navigation.registers.updates(index);
     updates.replaceAll((register, value) -> value.substitute(named));
     return new Match.Variable(
@@ -216,12 +212,11 @@ final class PatternBinder {
     int[] depths = states.depths();
     boolean readsBeforeStart =
         IntStream.range(0, depths.length)
-            .anyMatch(
-                i ->
-                    variables
-                        .get(i)
-                        .expressions()
-                        .anyMatch(expr -> navigation.depth(expr) > depths[i]));
+            .anyMatch(i ->
+                variables
+                    .get(i)
+                    .expressions()
+                    .anyMatch(expr -> navigation.depth(expr) > depths[i]));
     Rules.Output output =
         clause.perMatch() == PerMatch.WITH_UNMATCHED
             ? Rules.Output.WITH_UNMATCHED
@@ -281,9 +276,8 @@ final class PatternBinder {
     List<Field> fields = new ArrayList<>();
     Stream.concat(partition.stream().map(Symbol::ref), allRows ? order.stream() : Stream.empty())
         .distinct()
-        .forEach(
-            key ->
-                columns.stream().filter(field -> field.value().equals(key)).forEach(fields::add));
+        .forEach(key ->
+            columns.stream().filter(field -> field.value().equals(key)).forEach(fields::add));
     Map<Symbol, Expr> assignments = new LinkedHashMap<>();
     Expr isMatch = Form.test(Form.Op.LESS, Expr.Constant.of(0), marks.number().ref());
     for (Recognition.Definition measure : clause.measures()) {

@@ -86,28 +86,36 @@ final class PatternStates {
 
   /** The pattern as plans show it. Notes its variables. */
   String text(RowPattern pattern) {
-    if (pattern instanceof RowPattern.Variable variable) {
-      if (indexOf(variable.name()) < 0) {
-        limit(variables.size() + 1, MAX_VARIABLES, "variables");
-        variables.add(variable.name());
+    return switch (pattern) {
+      case RowPattern.Variable variable -> {
+        if (indexOf(variable.name()) < 0) {
+          limit(variables.size() + 1, MAX_VARIABLES, "variables");
+          variables.add(variable.name());
+        }
+        yield variable.name().text();
       }
-      return variable.name().text();
-    } else if (pattern instanceof RowPattern.Sequence sequence) {
-      return sequence.parts().stream().map(this::nested).collect(joining(" "));
-    } else if (pattern instanceof RowPattern.Choice choice) {
-      return choice.choices().stream().map(this::text).collect(joining(" | "));
-    } else if (pattern instanceof RowPattern.Permutation permutation) {
-      return permutation.parts().stream().map(this::text).collect(joining(", ", "PERMUTE(", ")"));
-    } else if (pattern instanceof Repetition loop) {
-      String count =
-          loop.most() == Repetition.ANY && loop.least() < 2
-              ? (loop.least() == 0 ? "*" : "+")
-              : "{" + loop.least() + "," + (loop.most() == Repetition.ANY ? "" : loop.most()) + "}";
-      return nested(loop.body()) + count + (loop.reluctant() ? "?" : "");
-    }
-    return pattern instanceof RowPattern.Exclusion exclusion
-        ? "{- " + text(exclusion.body()) + " -}"
-        : "^";
+      case RowPattern.Sequence sequence ->
+          sequence.parts().stream().map(this::nested).collect(joining(" "));
+      case RowPattern.Choice choice ->
+          choice.choices().stream().map(this::text).collect(joining(" | "));
+      case RowPattern.Permutation permutation ->
+          permutation.parts().stream().map(this::text).collect(joining(", ", "PERMUTE(", ")"));
+      case Repetition loop -> {
+        String count =
+            loop.most() == Repetition.ANY && loop.least() < 2
+                ? (loop.least() == 0 ? "*" : "+")
+                : "{"
+                    + loop.least()
+                    + ","
+                    + (loop.most() == Repetition.ANY ? "" : loop.most())
+                    + "}";
+        yield nested(loop.body()) + count + (loop.reluctant() ? "?" : "");
+      }
+      default ->
+          pattern instanceof RowPattern.Exclusion exclusion
+              ? "{- " + text(exclusion.body()) + " -}"
+              : "^";
+    };
   }
 
   private String nested(RowPattern part) {
@@ -197,7 +205,7 @@ final class PatternStates {
       longer.add(others.remove(i));
       orders.addAll(orders(others, longer, next, isExcluded));
     }
-    return orders;
+    return List.copyOf(orders);
   }
 
   /** Any part that is left may come next; orders that have used the same parts share the rest. */
@@ -261,34 +269,31 @@ final class PatternStates {
   private boolean reach(Node node, int state, Set<Node> path, Set<List<Node>> visited) {
     limit(++targets, MAX_TARGETS, "ways from one step to the next");
     List<Integer> found = states.get(state);
-    switch (node.kind) {
+    return switch (node.kind) {
       case ROW -> {
         if (visited.add(List.of(node))) {
           found.add(node.state);
         }
-        return false;
+        yield false;
       }
       case END -> {
         found.set(1, found.get(1) | Automaton.ACCEPTS);
-        return endsEarly;
+        yield endsEarly;
       }
-      case ANCHOR -> {
-        return state == Automaton.FIRST_START && reach(node.next.get(0), state, path, visited);
-      }
+      case ANCHOR ->
+          state == Automaton.FIRST_START && reach(node.next.get(0), state, path, visited);
       case AGAIN -> {
         Set<Node> outside = new LinkedHashSet<>(path);
-        return reach(
+        yield reach(
             node.next.get(outside.remove(node.next.get(0)) ? 2 : 1), state, outside, visited);
       }
       case ROUND -> {
         Set<Node> within = new LinkedHashSet<>(path);
         within.add(node);
-        return reach(node.next.get(0), state, within, visited);
+        yield reach(node.next.get(0), state, within, visited);
       }
-      default -> {
-        return fork(node, state, path, visited);
-      }
-    }
+      default -> fork(node, state, path, visited);
+    };
   }
 
   /**

@@ -59,22 +59,22 @@ final class QueryBinder {
   }
 
   Relation bind(QueryExpression query, @Nullable Scope outer) {
-    if (query instanceof QueryExpression.Select select) {
-      return new SelectBinder(context, select, null).bind(outer);
-    } else if (query instanceof QueryExpression.Ordered ordered) {
-      return new SelectBinder(context, asSelect(ordered.query()), ordered).bind(outer);
-    } else if (query instanceof QueryExpression.SetOperation operation) {
-      return (context.setting.windowing() == null ? apart() : this).setOperation(operation, outer);
-    } else if (query instanceof QueryExpression.ToStream toStream) {
-      return apart().toStream(toStream, outer);
-    } else if (query instanceof QueryExpression.Sampled sampled) {
-      Relation relation = apart().bind(sampled.query(), outer);
-      return relation.with(
-          watched(
-              new Sample(
-                  relation.plan(), Amounts.size(sampled.every(), context.coercions), false)));
-    }
-    return with((QueryExpression.With) query, outer);
+    return switch (query) {
+      case QueryExpression.Select select -> new SelectBinder(context, select, null).bind(outer);
+      case QueryExpression.Ordered ordered ->
+          new SelectBinder(context, asSelect(ordered.query()), ordered).bind(outer);
+      case QueryExpression.SetOperation operation ->
+          (context.setting.windowing() == null ? apart() : this).setOperation(operation, outer);
+      case QueryExpression.ToStream toStream -> apart().toStream(toStream, outer);
+      case QueryExpression.Sampled sampled -> {
+        Relation relation = apart().bind(sampled.query(), outer);
+        yield relation.with(
+            watched(
+                new Sample(
+                    relation.plan(), Amounts.size(sampled.every(), context.coercions), false)));
+      }
+      default -> with((QueryExpression.With) query, outer);
+    };
   }
 
   /** For a query that gives its final results, whatever stands around it. */

@@ -141,12 +141,11 @@ final class Registers {
 
   Map<Symbol, Expr> updates(int variable) {
     Map<Symbol, Expr> updates = new LinkedHashMap<>();
-    entries.forEach(
-        (key, entry) -> {
-          if ((key.variables >>> variable & 1) != 0) {
-            updates.put(entry.register.symbol(), entry.update);
-          }
-        });
+    entries.forEach((key, entry) -> {
+      if ((key.variables >>> variable & 1) != 0) {
+        updates.put(entry.register.symbol(), entry.update);
+      }
+    });
     return updates;
   }
 

@@ -55,7 +55,7 @@ record Relation(Plan plan, List<Field> fields, List<SortKey> order) {
       Symbol symbol =
           old.nullable()
               ? old
-              : known.computeIfAbsent(old, unused -> symbols.create(old.name(), old.type(), true));
+              : known.computeIfAbsent(old, _ -> symbols.create(old.name(), old.type(), true));
       assignments.put(symbol, old.ref());
       padded.add(field.holding(symbol));
     }

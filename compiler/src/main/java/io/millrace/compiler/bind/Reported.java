@@ -29,6 +29,7 @@ import java.util.stream.Stream;
  * The reporting windows of one FROM clause. Their rows carry the key of their window in hidden
  * columns, and whatever the SELECT does, it does for each key apart.
  */
+@SuppressWarnings("ReferenceEquality")
 final class Reported {
   static final String START = "window_start";
   static final String END = "window_end";

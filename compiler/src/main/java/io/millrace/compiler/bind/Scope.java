@@ -20,9 +20,8 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
     List<Field> found =
         fields.stream()
             .filter(field -> name.is(field.name()))
-            .filter(
-                field ->
-                    source == null ? field.reach() != Field.Reach.BY_SOURCE : isFrom(field, source))
+            .filter(field ->
+                source == null ? field.reach() != Field.Reach.BY_SOURCE : isFrom(field, source))
             .toList();
     if (found.size() > 1
         && found.get(found.size() - 1).reach() == Field.Reach.WINDOW

@@ -188,28 +188,27 @@ final class SelectBinder {
       throw binder.scope.noSource(name);
     }
     return fields.stream()
-        .filter(
-            field ->
-                field.reach() == Field.Reach.ANYWHERE
-                    || (name != null && field.reach() == Field.Reach.BY_SOURCE))
+        .filter(field ->
+            field.reach() == Field.Reach.ANYWHERE
+                || (name != null && field.reach() == Field.Reach.BY_SOURCE))
         .map(field -> new Output(item.span(), field.name(), field.symbol().ref()))
         .toList();
   }
 
   private static String nameOf(Expression term) {
-    if (term instanceof Expression.Identifier column) {
-      return column.name().text();
-    } else if (term instanceof Expression.Field field) {
-      return field.name().text();
-    } else if (term instanceof Expression.Cast cast) {
-      return nameOf(cast.value());
-    }
+    return switch (term) {
+      case Expression.Identifier column -> column.name().text();
+      case Expression.Field field -> field.name().text();
+      case Expression.Cast cast -> nameOf(cast.value());
+      default ->
+          term instanceof Expression.Call call
+                  && !call.name().span().equals(call.span())
+                  && Character.isLetter(call.name().text().charAt(0))
+              ? call.name().lowerCase()
+              : "value";
+    };
     // The name of an operator has the place of the whole call.
-    return term instanceof Expression.Call call
-            && !call.name().span().equals(call.span())
-            && Character.isLetter(call.name().text().charAt(0))
-        ? call.name().lowerCase()
-        : "value";
+
   }
 
   /**
@@ -226,9 +225,8 @@ final class SelectBinder {
       int position = position(term, outputs.size());
       List<Expr> named =
           outputs.stream()
-              .filter(
-                  output ->
-                      term instanceof Expression.Identifier word && word.name().is(output.name()))
+              .filter(output ->
+                  term instanceof Expression.Identifier word && word.name().is(output.name()))
               .map(Output::value)
               .distinct()
               .toList();

@@ -133,10 +133,9 @@ final class Subqueries {
     Expr equal =
         Form.and(
             IntStream.range(0, values.size())
-                .mapToObj(
-                    i ->
-                        binder.operators.compare(
-                            "=", Operators.loosened(values.get(i)), columns.get(i).ref()))
+                .mapToObj(i ->
+                    binder.operators.compare(
+                        "=", Operators.loosened(values.get(i)), columns.get(i).ref()))
                 .toList());
     Expr found = mark(span, rows, equal);
     return exact && equal.nullable()
@@ -177,8 +176,7 @@ final class Subqueries {
         new Step(
             span,
             outerColumns(aggregate),
-            (outer, unused) ->
-                new Decorrelation(context.symbols, outer, aggregate, span).aggregated()));
+            (outer, _) -> new Decorrelation(context.symbols, outer, aggregate, span).aggregated()));
   }
 
   private Expr mark(Span span, Plan rows, Expr condition) {

@@ -183,11 +183,10 @@ final class Windows {
     List<Symbol> both =
         columns.of(
             pair.stream()
-                .map(
-                    each ->
-                        Carrier.of(each.type()) == Carrier.REFERENCE
-                            ? coercions.convert(each, Type.DOUBLE)
-                            : each)
+                .map(each ->
+                    Carrier.of(each.type()) == Carrier.REFERENCE
+                        ? coercions.convert(each, Type.DOUBLE)
+                        : each)
                 .toList());
     Plan input = new Filter(columns.addTo(stream.plan()), Form.not(Form.isNull(both.get(0).ref())));
     return new ValueWindow(input, partition, new ValueWindow.Above(both.get(0), both.get(1)));

@@ -65,7 +65,7 @@ public final class ClassBuilder {
         };
     int access = ACC_PUBLIC | ACC_FINAL | Opcodes.ACC_SUPER;
     writer.visit(
-        Opcodes.V17, access, type.getInternalName(), null, Type.getInternalName(base), null);
+        Opcodes.V25, access, type.getInternalName(), null, Type.getInternalName(base), null);
     return writer;
   }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The body of a method, statement by statement. It may be of any length. */
+@SuppressWarnings("ReferenceEquality")
 public final class Code {
   /** The end of a block, which code within it can jump to. */
   public static final class Exit {

@@ -68,7 +68,7 @@ final class Emitter extends GeneratorAdapter {
   }
 
   private int local(Variable variable) {
-    return locals.computeIfAbsent(variable, unused -> newLocal(getType(variable.type())));
+    return locals.computeIfAbsent(variable, _ -> newLocal(getType(variable.type())));
   }
 
   void branch(Term condition, Runnable then, @Nullable Runnable otherwise) {
@@ -105,21 +105,17 @@ final class Emitter extends GeneratorAdapter {
   }
 
   private void emit(Step step) {
-    if (step instanceof Step.Evaluate evaluate) {
-      evaluate.term().emit(this);
-      discard(getType(evaluate.term().type()).getSize());
-    } else if (step instanceof Step.Assign assign) {
-      store(assign.target(), () -> assign.value().emit(this));
-    } else if (step instanceof Step.If test) {
-      emitIf(test);
-    } else if (step instanceof Step.Block block) {
-      emitBlock(block);
-    } else if (step instanceof Step.Leave leave) {
-      goTo(label(leave.exit()));
-    } else if (step instanceof Step.Try attempt) {
-      emitTry(attempt);
-    } else {
-      emitDelegate((Step.Delegate) step);
+    switch (step) {
+      case Step.Evaluate evaluate -> {
+        evaluate.term().emit(this);
+        discard(getType(evaluate.term().type()).getSize());
+      }
+      case Step.Assign assign -> store(assign.target(), () -> assign.value().emit(this));
+      case Step.If test -> emitIf(test);
+      case Step.Block block -> emitBlock(block);
+      case Step.Leave leave -> goTo(label(leave.exit()));
+      case Step.Try attempt -> emitTry(attempt);
+      default -> emitDelegate((Step.Delegate) step);
     }
   }
 

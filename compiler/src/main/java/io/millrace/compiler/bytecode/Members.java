@@ -55,10 +55,9 @@ final class Members {
     return candidates
         .filter(candidate -> takes(candidate.getParameterTypes(), arguments))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    name + " takes no " + arguments.stream().map(Term::type).toList()));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                name + " takes no " + arguments.stream().map(Term::type).toList()));
   }
 
   private static boolean takes(Class<?>[] parameters, List<Term> arguments) {

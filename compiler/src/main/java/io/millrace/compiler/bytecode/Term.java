@@ -11,6 +11,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.GeneratorAdapter;
 
 /** A Java expression. It is evaluated at each place where it is used. */
+@SuppressWarnings("ReferenceEquality")
 public class Term {
   public static final Term TRUE = constant(boolean.class, out -> out.push(true));
   public static final Term FALSE = constant(boolean.class, out -> out.push(false));

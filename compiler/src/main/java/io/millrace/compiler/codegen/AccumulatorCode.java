@@ -210,23 +210,22 @@ final class AccumulatorCode {
   private Term replay(Code code, State state, Term kept) {
     Term accumulator = code.declare(Term.construct(state.type()));
     Term rows = code.declare(kept.invoke("array").invoke("iterator"));
-    code.loop(
-        done -> {
-          code.leaveIf(rows.invoke("hasNext").not(), done);
-          Term row = code.declare(List.class, rows.invoke("next"));
-          List<Value> values = new ArrayList<>();
-          for (Symbol argument : state.arguments().subList(0, state.arguments().size() - 1)) {
-            values.add(
-                Value.ofBoxed(
-                    argument.type(), code.keep(row.invoke("get", Term.of(values.size()))), true));
-          }
-          code.run(
-              Term.call(
-                  state.add().method(),
-                  concat(
-                      List.of(accumulator),
-                      calls.marshal(code, state.add(), values, Type.INT, Term.ZERO))));
-        });
+    code.loop(done -> {
+      code.leaveIf(rows.invoke("hasNext").not(), done);
+      Term row = code.declare(List.class, rows.invoke("next"));
+      List<Value> values = new ArrayList<>();
+      for (Symbol argument : state.arguments().subList(0, state.arguments().size() - 1)) {
+        values.add(
+            Value.ofBoxed(
+                argument.type(), code.keep(row.invoke("get", Term.of(values.size()))), true));
+      }
+      code.run(
+          Term.call(
+              state.add().method(),
+              concat(
+                  List.of(accumulator),
+                  calls.marshal(code, state.add(), values, Type.INT, Term.ZERO))));
+    });
     return accumulator;
   }
 

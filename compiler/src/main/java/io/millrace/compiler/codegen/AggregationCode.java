@@ -50,18 +50,17 @@ final class AggregationCode {
   void peek(Peek peek, Tuple.Consumer next) {
     Aggregation frames = peek.frames();
     Variable operator = declare(frames);
-    peeks.push(
-        (code, row) -> {
-          Term group = RowCode.of(frames.keys()).find(code, operator.field("groups"), row);
-          code.ifThen(
-              operator.invoke("peek", group),
-              () ->
-                  next.accept(
-                      code,
-                      row.plus(
-                          RowCode.of(frames.outputs())
-                              .load(code, operator.field("fresh"), Term.ZERO))));
-        });
+    peeks.push((code, row) -> {
+      Term group = RowCode.of(frames.keys()).find(code, operator.field("groups"), row);
+      code.ifThen(
+          operator.invoke("peek", group),
+          () ->
+              next.accept(
+                  code,
+                  row.plus(
+                      RowCode.of(frames.outputs())
+                          .load(code, operator.field("fresh"), Term.ZERO))));
+    });
     produce(frames, operator, (code, row) -> {});
   }
 
@@ -105,27 +104,55 @@ final class AggregationCode {
         "evaluate", (code, parameters) -> evaluate(code, parameters, plan, operator, accumulators));
     Term grouping = Term.of(plan.grouping());
     Stored stored;
-    if (plan.algorithm() instanceof Aggregation.Slices slices) {
-      methods.putAll(accumulators.partials());
-      stored =
-          stage
-              .make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()))
-              .as("sliding aggregation");
-      windows.connectRelay(operator, plan);
-    } else if (plan.algorithm() instanceof Aggregation.Windows reported) {
-      methods.putAll(accumulators.partials());
-      if (reported.windowing() instanceof Reporting.Session session) {
+    switch (plan.algorithm()) {
+      case Aggregation.Slices slices -> {
+        methods.putAll(accumulators.partials());
         stored =
             stage
-                .make(
-                    operator,
-                    plan,
-                    methods,
-                    shapes,
-                    stage.expressions.atStart(session.gap()),
-                    Term.of(reported.emit()))
-                .as("session aggregation");
-      } else {
+                .make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()))
+                .as("sliding aggregation");
+        windows.connectRelay(operator, plan);
+      }
+      case Aggregation.Windows reported -> {
+        methods.putAll(accumulators.partials());
+        if (reported.windowing() instanceof Reporting.Session session) {
+          stored =
+              stage
+                  .make(
+                      operator,
+                      plan,
+                      methods,
+                      shapes,
+                      stage.expressions.atStart(session.gap()),
+                      Term.of(reported.emit()))
+                  .as("session aggregation");
+        } else {
+          stored =
+              stage
+                  .make(
+                      operator,
+                      plan,
+                      methods,
+                      shapes,
+                      grouping,
+                      stage.reporting.grid((Reporting.Hop) reported.windowing()))
+                  .as("window aggregation");
+          if (presummary != null) {
+            stage.owner.initializer.run(presummary.invoke("feed", operator));
+          }
+        }
+      }
+      case Aggregation.Queues queues -> {
+        methods.putAll(accumulators.partials());
+        Term limit =
+            queues.limit() == null
+                ? Term.of(Integer.MAX_VALUE)
+                : stage.expressions.atStart(queues.limit());
+        stored =
+            stage.make(operator, plan, methods, shapes, grouping, limit).as("queue aggregation");
+      }
+      default -> {
+        Expr every = ((Aggregation.Running) plan.algorithm()).every();
         stored =
             stage
                 .make(
@@ -134,31 +161,9 @@ final class AggregationCode {
                     methods,
                     shapes,
                     grouping,
-                    stage.reporting.grid((Reporting.Hop) reported.windowing()))
-                .as("window aggregation");
-        if (presummary != null) {
-          stage.owner.initializer.run(presummary.invoke("feed", operator));
-        }
+                    every == null ? Term.of(1L) : stage.expressions.atStart(every))
+                .as("running aggregation");
       }
-    } else if (plan.algorithm() instanceof Aggregation.Queues queues) {
-      methods.putAll(accumulators.partials());
-      Term limit =
-          queues.limit() == null
-              ? Term.of(Integer.MAX_VALUE)
-              : stage.expressions.atStart(queues.limit());
-      stored = stage.make(operator, plan, methods, shapes, grouping, limit).as("queue aggregation");
-    } else {
-      Expr every = ((Aggregation.Running) plan.algorithm()).every();
-      stored =
-          stage
-              .make(
-                  operator,
-                  plan,
-                  methods,
-                  shapes,
-                  grouping,
-                  every == null ? Term.of(1L) : stage.expressions.atStart(every))
-              .as("running aggregation");
     }
     boolean keepsResults = !Traits.grows(plan) && plan.grouping() != Grouping.FRAMES;
     accumulators
@@ -279,24 +284,23 @@ final class AggregationCode {
         Tuple.EMPTY.with(
             RowCode.of(plan.keys())
                 .load(code, operator.field("groups").field("keys"), parameters.get(0)));
-    code.block(
-        hidden -> {
-          Tuple row =
-              group.plus(
-                  accumulators.results(
-                      code,
-                      parameters.get(1),
-                      parameters.get(2),
-                      () -> operator.invoke("size", parameters.get(0)),
-                      hidden));
-          if (plan.algorithm() instanceof Aggregation.Windows reported) {
-            row = row.plus(ReportingCode.bounds(code, operator, reported.start(), reported.end()));
-          }
-          stage.expressions.require(code, plan.having(), row, hidden);
-          row = StatelessCode.assign(stage.expressions, code, plan.projection(), row, hidden);
-          RowCode.of(plan.outputs()).storeCanonical(code, operator.field("fresh"), Term.ZERO, row);
-          code.assign(shows, Term.TRUE);
-        });
+    code.block(hidden -> {
+      Tuple row =
+          group.plus(
+              accumulators.results(
+                  code,
+                  parameters.get(1),
+                  parameters.get(2),
+                  () -> operator.invoke("size", parameters.get(0)),
+                  hidden));
+      if (plan.algorithm() instanceof Aggregation.Windows reported) {
+        row = row.plus(ReportingCode.bounds(code, operator, reported.start(), reported.end()));
+      }
+      stage.expressions.require(code, plan.having(), row, hidden);
+      row = StatelessCode.assign(stage.expressions, code, plan.projection(), row, hidden);
+      RowCode.of(plan.outputs()).storeCanonical(code, operator.field("fresh"), Term.ZERO, row);
+      code.assign(shows, Term.TRUE);
+    });
     return shows;
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Generates direct calls of Java methods, built in and users' alike. */
+@SuppressWarnings("ReferenceEquality")
 final class Calls {
   private final ClassBuilder owner;
   private final Constants constants;

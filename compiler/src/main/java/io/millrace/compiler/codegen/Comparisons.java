@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Generates SQL's equality and order, for values of one type. */
+@SuppressWarnings("ReferenceEquality")
 final class Comparisons {
   private Comparisons() {}
 
@@ -59,13 +60,12 @@ final class Comparisons {
       Tuple first = Tuple.EMPTY.with(rows.load(code, parameters.get(0), parameters.get(1)));
       Tuple second = Tuple.EMPTY.with(rows.load(code, parameters.get(0), parameters.get(2)));
       Variable order = code.declare(Term.ZERO);
-      code.block(
-          decided -> {
-            for (SortKey key : keys) {
-              code.assign(order, order(key, first.get(key.symbol()), second.get(key.symbol())));
-              code.leaveIf(order.equalTo(Term.ZERO).not(), decided);
-            }
-          });
+      code.block(decided -> {
+        for (SortKey key : keys) {
+          code.assign(order, order(key, first.get(key.symbol()), second.get(key.symbol())));
+          code.leaveIf(order.equalTo(Term.ZERO).not(), decided);
+        }
+      });
       return order;
     };
   }

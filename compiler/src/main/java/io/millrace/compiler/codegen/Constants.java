@@ -89,6 +89,6 @@ final class Constants {
   }
 
   private Term field(Object key, Supplier<Term> value) {
-    return fields.computeIfAbsent(key, unused -> owner.field("constant", value.get()));
+    return fields.computeIfAbsent(key, _ -> owner.field("constant", value.get()));
   }
 }

@@ -35,23 +35,19 @@ final class Expressions {
 
   /** The code throws ValueException if the expression fails. */
   Value emit(Code code, Expr expr, Tuple row) {
-    if (expr instanceof Expr.Ref ref) {
-      return row.get(ref.symbol());
-    } else if (expr instanceof Expr.Constant constant) {
-      return constants.of(constant);
-    } else if (expr instanceof Expr.Parameter parameter) {
-      return constants.of(parameter);
-    } else if (expr instanceof Expr.Blank blank) {
-      return constants.of(blank);
-    } else if (expr instanceof Expr.Let let) {
-      return emit(
-          code,
-          let.body(),
-          row.plus(Map.of(let.symbol(), emit(code, let.value(), row).kept(code))));
-    } else if (expr instanceof Call call) {
-      return calls.call(code, call.routine(), emitAll(code, call.operands(), row));
-    }
-    return forms.emit(code, (Form) expr, row).kept(code);
+    return switch (expr) {
+      case Expr.Ref ref -> row.get(ref.symbol());
+      case Expr.Constant constant -> constants.of(constant);
+      case Expr.Parameter parameter -> constants.of(parameter);
+      case Expr.Blank blank -> constants.of(blank);
+      case Expr.Let let ->
+          emit(
+              code,
+              let.body(),
+              row.plus(Map.of(let.symbol(), emit(code, let.value(), row).kept(code))));
+      case Call call -> calls.call(code, call.routine(), emitAll(code, call.operands(), row));
+      default -> forms.emit(code, (Form) expr, row).kept(code);
+    };
   }
 
   List<Value> emitAll(Code code, List<Expr> exprs, Tuple row) {

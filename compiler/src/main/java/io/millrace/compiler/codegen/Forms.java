@@ -56,41 +56,38 @@ final class Forms {
     boolean isOr = form.op() == Form.Op.OR;
     Result result = new Result(code, Type.BOOLEAN, form.nullable());
     result.set(Value.notNull(Type.BOOLEAN, Term.of(!isOr)));
-    code.block(
-        decided -> {
-          for (Expr operand : form.operands()) {
-            Value value = expressions.emit(code, operand, row);
-            code.ifThen(value.isNull(), () -> result.set(Value.nullOf(Type.BOOLEAN)));
-            settleIf(code, isOr ? value.isTrue() : value.isFalse(), result, () -> value, decided);
-          }
-        });
+    code.block(decided -> {
+      for (Expr operand : form.operands()) {
+        Value value = expressions.emit(code, operand, row);
+        code.ifThen(value.isNull(), () -> result.set(Value.nullOf(Type.BOOLEAN)));
+        settleIf(code, isOr ? value.isTrue() : value.isFalse(), result, () -> value, decided);
+      }
+    });
     return result.value();
   }
 
   private Value cases(Code code, Form form, Tuple row) {
     List<Expr> parts = form.operands();
     Result result = new Result(code, form.type(), form.nullable());
-    code.block(
-        done -> {
-          for (int i = 0; i + 1 < parts.size(); i += 2) {
-            Expr then = parts.get(i + 1);
-            Term taken = expressions.emit(code, parts.get(i), row).isTrue();
-            settleIf(code, taken, result, () -> expressions.emit(code, then, row), done);
-          }
-          result.set(expressions.emit(code, parts.get(parts.size() - 1), row));
-        });
+    code.block(done -> {
+      for (int i = 0; i + 1 < parts.size(); i += 2) {
+        Expr then = parts.get(i + 1);
+        Term taken = expressions.emit(code, parts.get(i), row).isTrue();
+        settleIf(code, taken, result, () -> expressions.emit(code, then, row), done);
+      }
+      result.set(expressions.emit(code, parts.get(parts.size() - 1), row));
+    });
     return result.value();
   }
 
   private Value coalesce(Code code, Form form, Tuple row) {
     Result result = new Result(code, form.type(), form.nullable());
-    code.block(
-        done -> {
-          for (Expr operand : form.operands()) {
-            Value value = expressions.emit(code, operand, row);
-            settleIf(code, value.isNull().not(), result, () -> value, done);
-          }
-        });
+    code.block(done -> {
+      for (Expr operand : form.operands()) {
+        Value value = expressions.emit(code, operand, row);
+        settleIf(code, value.isNull().not(), result, () -> value, done);
+      }
+    });
     return result.value();
   }
 
@@ -176,9 +173,7 @@ final class Forms {
       code.block(failed -> result.set(expressions.emitOrLeave(code, operand, row, failed)));
     } else {
       code.tryCatch(
-          () -> result.set(expressions.emit(code, operand, row)),
-          ValueException.class,
-          unused -> {});
+          () -> result.set(expressions.emit(code, operand, row)), ValueException.class, _ -> {});
     }
     return result.value();
   }

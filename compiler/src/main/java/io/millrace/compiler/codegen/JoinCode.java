@@ -198,11 +198,10 @@ final class JoinCode {
     Variable matches = code.declare(Term.FALSE);
     Tuple pair =
         Form.conjuncts(join.condition()).isEmpty() ? Tuple.EMPTY : pair(code, parameters, true);
-    code.block(
-        differ -> {
-          stage.expressions.require(code, join.condition(), pair, differ);
-          code.assign(matches, Term.TRUE);
-        });
+    code.block(differ -> {
+      stage.expressions.require(code, join.condition(), pair, differ);
+      code.assign(matches, Term.TRUE);
+    });
     return matches;
   }
 

@@ -120,13 +120,12 @@ final class MatchCode {
   private void blank(RowCode rows, String field) {
     Map<Symbol, Value> values = new HashMap<>();
     rows.symbols()
-        .forEach(
-            symbol ->
-                values.put(
-                    symbol,
-                    symbol.nullable()
-                        ? Value.nullOf(symbol.type())
-                        : Value.notNull(symbol.type(), Term.of(0L))));
+        .forEach(symbol ->
+            values.put(
+                symbol,
+                symbol.nullable()
+                    ? Value.nullOf(symbol.type())
+                    : Value.notNull(symbol.type(), Term.of(0L))));
     rows.store(stage.owner.initializer, operator.field(field), Term.ZERO, Tuple.EMPTY.with(values));
   }
 
@@ -183,9 +182,8 @@ final class MatchCode {
             Map<Symbol, Value> updated = new HashMap<>();
             variable
                 .updates()
-                .forEach(
-                    (register, value) ->
-                        updated.put(register, expressions.emit(code, value, before).kept(code)));
+                .forEach((register, value) ->
+                    updated.put(register, expressions.emit(code, value, before).kept(code)));
             Tuple after = before.plus(updated);
             code.assign(holds, expressions.emit(code, variable.test(), after).isTrue());
             code.ifThen(
@@ -233,9 +231,8 @@ final class MatchCode {
             "isLast",
             marks.isExcluded(),
             "isExcluded")
-        .forEach(
-            (symbol, field) ->
-                values.put(symbol, Value.notNull(symbol.type(), emission.field(field))));
+        .forEach((symbol, field) ->
+            values.put(symbol, Value.notNull(symbol.type(), emission.field(field))));
     return Tuple.EMPTY.with(values);
   }
 }

@@ -96,8 +96,7 @@ record RowCode(List<Symbol> symbols, Layout layout) {
         code.run(at.words().setAt(at.word(cell.offset()), value.word(canonical)));
       }
       if (cell.nullMask() != 0) {
-        Variable word =
-            flags.computeIfAbsent(cell.nullOffset(), unused -> code.declare(Term.of(0L)));
+        Variable word = flags.computeIfAbsent(cell.nullOffset(), _ -> code.declare(Term.of(0L)));
         code.ifThen(value.isNull(), () -> code.assign(word, word.bitOr(Term.of(cell.nullMask()))));
       }
     }

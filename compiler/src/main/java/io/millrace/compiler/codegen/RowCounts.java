@@ -65,7 +65,7 @@ final class RowCounts {
   }
 
   private Variable fieldOf(Plan plan, IdentityHashMap<Plan, Variable> fields) {
-    return fields.computeIfAbsent(plan, unused -> owner.field("count", long.class));
+    return fields.computeIfAbsent(plan, _ -> owner.field("count", long.class));
   }
 
   private static void increment(Code code, Variable count) {

@@ -188,68 +188,39 @@ public final class StageGenerator {
   }
 
   private void dispatch(Plan plan, Tuple.Consumer next) {
-    if (plan instanceof Scan scan) {
-      scan(scan, next);
-    } else if (plan instanceof Filter filter) {
-      stateless.filter(filter, next);
-    } else if (plan instanceof Project project) {
-      stateless.project(project, next);
-    } else if (plan instanceof Unnest unnest) {
-      stateless.unnest(unnest, next);
-    } else if (plan instanceof Union union) {
-      stateless.union(union, next);
-    } else if (plan instanceof RangeWindow window) {
-      windows.range(window, next);
-    } else if (plan instanceof RowsWindow window) {
-      windows.rows(window, next);
-    } else if (plan instanceof IntervalWindow window) {
-      windows.interval(window, next);
-    } else if (plan instanceof ValueWindow window) {
-      windows.byValue(window, next);
-    } else if (plan instanceof Match match) {
-      new MatchCode(this, match).produce(next);
-    } else if (plan instanceof Throttle throttle) {
-      windows.throttle(throttle, next);
-    } else if (plan instanceof Reporting window) {
-      reporting.window(window, next);
-    } else if (plan instanceof Verdict verdict) {
-      reporting.verdict(verdict, next);
-    } else if (plan instanceof Sample sample) {
-      reporting.sample(sample, sample.reports() ? watchers.element().operator() : null, next);
-    } else if (plan instanceof Watch watch) {
-      windows.watch(watch, watchers.element(), next);
-    } else if (plan instanceof Relay relay) {
-      windows.relay(relay, next);
-    } else if (plan instanceof Aggregation aggregation) {
-      aggregations.aggregation(aggregation, next);
-    } else if (plan instanceof Peek peek) {
-      aggregations.peek(peek, next);
-    } else if (plan instanceof Tap tap) {
-      aggregations.tap(tap, next);
-    } else if (plan instanceof Join join) {
-      new JoinCode(this, join).produce(next);
-    } else if (plan instanceof Net net) {
-      relations.net(net, next);
-    } else if (plan instanceof ToStream toStream) {
-      relations.toStream(toStream, next);
-    } else if (plan instanceof Entries entries) {
-      relations.changes(entries.input(), true, next);
-    } else if (plan instanceof Sort sort) {
-      relations.sort(sort, next);
-    } else if (plan instanceof Ranking ranking) {
-      relations.ranking(ranking, next);
-    } else if (plan instanceof Shortlist shortlist) {
-      reporting.shortlist(shortlist, next);
-    } else if (plan instanceof Inbox inbox) {
-      inbox(inbox, next);
-    } else if (plan instanceof Outbox outbox) {
-      outbox(outbox, next);
-    } else if (plan instanceof Partial partial) {
-      aggregations.partial(partial, next);
-    } else if (plan instanceof Numbering numbering) {
-      relations.numbering(numbering, next);
-    } else {
-      relations.tally(plan, next);
+    switch (plan) {
+      case Scan scan -> scan(scan, next);
+      case Filter filter -> stateless.filter(filter, next);
+      case Project project -> stateless.project(project, next);
+      case Unnest unnest -> stateless.unnest(unnest, next);
+      case Union union -> stateless.union(union, next);
+      case RangeWindow window -> windows.range(window, next);
+      case RowsWindow window -> windows.rows(window, next);
+      case IntervalWindow window -> windows.interval(window, next);
+      case ValueWindow window -> windows.byValue(window, next);
+      case Match match -> new MatchCode(this, match).produce(next);
+      case Throttle throttle -> windows.throttle(throttle, next);
+      case Reporting window -> reporting.window(window, next);
+      case Verdict verdict -> reporting.verdict(verdict, next);
+      case Sample sample ->
+          reporting.sample(sample, sample.reports() ? watchers.element().operator() : null, next);
+      case Watch watch -> windows.watch(watch, watchers.element(), next);
+      case Relay relay -> windows.relay(relay, next);
+      case Aggregation aggregation -> aggregations.aggregation(aggregation, next);
+      case Peek peek -> aggregations.peek(peek, next);
+      case Tap tap -> aggregations.tap(tap, next);
+      case Join join -> new JoinCode(this, join).produce(next);
+      case Net net -> relations.net(net, next);
+      case ToStream toStream -> relations.toStream(toStream, next);
+      case Entries entries -> relations.changes(entries.input(), true, next);
+      case Sort sort -> relations.sort(sort, next);
+      case Ranking ranking -> relations.ranking(ranking, next);
+      case Shortlist shortlist -> reporting.shortlist(shortlist, next);
+      case Inbox inbox -> inbox(inbox, next);
+      case Outbox outbox -> outbox(outbox, next);
+      case Partial partial -> aggregations.partial(partial, next);
+      case Numbering numbering -> relations.numbering(numbering, next);
+      default -> relations.tally(plan, next);
     }
   }
 
@@ -267,7 +238,7 @@ public final class StageGenerator {
 
   private void read(Scan scan, RowCode rows, Origin origin, Tuple.Consumer next) {
     scans
-        .computeIfAbsent(scan.source().name(), unused -> new ArrayList<>())
+        .computeIfAbsent(scan.source().name(), _ -> new ArrayList<>())
         .add(rowMethod("scan", emitter(rows, Traits.grows(scan), origin, next)));
   }
 

@@ -32,21 +32,18 @@ final class StatelessCode {
     stage.produce(
         filter.input(),
         (code, row) ->
-            code.block(
-                skip -> {
-                  expressions.require(code, filter.condition(), row, skip);
-                  next.accept(code, row);
-                }));
+            code.block(skip -> {
+              expressions.require(code, filter.condition(), row, skip);
+              next.accept(code, row);
+            }));
   }
 
   void project(Project project, Tuple.Consumer next) {
     stage.produce(
         project.input(),
         (code, row) ->
-            code.block(
-                skip ->
-                    next.accept(
-                        code, assign(expressions, code, project.assignments(), row, skip))));
+            code.block(skip ->
+                next.accept(code, assign(expressions, code, project.assignments(), row, skip))));
   }
 
   static Tuple assign(
@@ -73,30 +70,27 @@ final class StatelessCode {
           Term size = code.keep(array.isNull().choose(Term.ZERO, list.invoke("size")));
           Variable position = code.declare(Term.ZERO);
           Variable padsLast = code.declare(Term.of(unnest.keepsEmpty()));
-          code.loop(
-              done -> {
-                code.leaveIf(position.lessThan(size.plus(padsLast.cast(int.class))).not(), done);
-                Term pads = unnest.keepsEmpty() ? code.keep(position.equalTo(size)) : Term.FALSE;
-                Term element = code.keep(pads.choose(Term.NULL, list.invoke("get", position)));
-                code.assign(position, position.plus(Term.ONE));
-                Value ordinal =
-                    new Value(Type.BIGINT, pads.choose(Term.ZERO, position).cast(long.class), pads);
-                Tuple expanded =
-                    row.plus(
-                        Map.of(
-                            unnest.element(),
-                            Value.ofBoxed(unnest.element().type(), element, true),
-                            unnest.position(),
-                            ordinal));
-                code.block(
-                    skip -> {
-                      code.ifThen(
-                          pads.not(),
-                          () -> expressions.require(code, unnest.condition(), expanded, skip));
-                      code.assign(padsLast, Term.FALSE);
-                      next.accept(code, expanded);
-                    });
-              });
+          code.loop(done -> {
+            code.leaveIf(position.lessThan(size.plus(padsLast.cast(int.class))).not(), done);
+            Term pads = unnest.keepsEmpty() ? code.keep(position.equalTo(size)) : Term.FALSE;
+            Term element = code.keep(pads.choose(Term.NULL, list.invoke("get", position)));
+            code.assign(position, position.plus(Term.ONE));
+            Value ordinal =
+                new Value(Type.BIGINT, pads.choose(Term.ZERO, position).cast(long.class), pads);
+            Tuple expanded =
+                row.plus(
+                    Map.of(
+                        unnest.element(),
+                        Value.ofBoxed(unnest.element().type(), element, true),
+                        unnest.position(),
+                        ordinal));
+            code.block(skip -> {
+              code.ifThen(
+                  pads.not(), () -> expressions.require(code, unnest.condition(), expanded, skip));
+              code.assign(padsLast, Term.FALSE);
+              next.accept(code, expanded);
+            });
+          });
         });
   }
 

@@ -88,7 +88,7 @@ public final class Stored {
             state.filter(),
             state.distinctOn(),
             state.replays());
-    rows.computeIfAbsent(Role.TOTALS, unused -> new ArrayList<>()).add(new Field(meaning, place));
+    rows.computeIfAbsent(Role.TOTALS, _ -> new ArrayList<>()).add(new Field(meaning, place));
     return this;
   }
 

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param sign {@link Term#ONE} itself where no row can leave
  * @param hash tells it from other rows, should an expression fail on it
  */
+@SuppressWarnings("ReferenceEquality")
 record Tuple(Map<Symbol, Value> values, Term sign, Failures.Origin origin, Term hash) {
   /** For what reads no column. */
   static final Tuple EMPTY = new Tuple(Map.of(), Term.ONE, Failures.Origin.STORED, Term.ZERO);

@@ -7,6 +7,7 @@ import io.millrace.runtime.value.Carrier;
 import io.millrace.runtime.value.Order;
 
 /** A SQL value in generated code. Both terms are cheap to repeat. A NULL's carrier is 0 or null. */
+@SuppressWarnings("ReferenceEquality")
 record Value(Type type, Term carrier, Term isNull) {
   static Value notNull(Type type, Term carrier) {
     return new Value(type, carrier, Term.FALSE);

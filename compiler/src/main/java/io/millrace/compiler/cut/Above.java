@@ -45,23 +45,23 @@ record Above(
   }
 
   private static boolean readsOrder(Plan plan, int input) {
-    if (plan instanceof Aggregation groups) {
-      return isFrames(groups) || groups.algorithm() instanceof Aggregation.Queues;
-    } else if (plan instanceof Sort sort) {
-      return !sort.keys().isEmpty() && !isTotalSort(sort);
-    } else if (plan instanceof ToStream changes) {
-      return !changes.differenceUsing().isEmpty();
-    } else if (plan instanceof Join join) {
-      return storesInOrder(
-          join.inputs().get(input),
-          join.keys().stream().map(key -> input == 0 ? key.left() : key.right()).toList());
-    }
-    return plan instanceof RowsWindow
-        || plan instanceof ValueWindow
-        || plan instanceof Throttle
-        || plan instanceof Match
-        || plan instanceof Numbering
-        || plan.expressions().stream().anyMatch(expr -> expr.contains(Form.SEQUENCE::equals));
+    return switch (plan) {
+      case Aggregation groups ->
+          isFrames(groups) || groups.algorithm() instanceof Aggregation.Queues;
+      case Sort sort -> !sort.keys().isEmpty() && !isTotalSort(sort);
+      case ToStream changes -> !changes.differenceUsing().isEmpty();
+      case Join join ->
+          storesInOrder(
+              join.inputs().get(input),
+              join.keys().stream().map(key -> input == 0 ? key.left() : key.right()).toList());
+      default ->
+          plan instanceof RowsWindow
+              || plan instanceof ValueWindow
+              || plan instanceof Throttle
+              || plan instanceof Match
+              || plan instanceof Numbering
+              || plan.expressions().stream().anyMatch(expr -> expr.contains(Form.SEQUENCE::equals));
+    };
   }
 
   /** Whether a join relies on a key's old row to leave before its new one comes, or its oldest. */

@@ -155,11 +155,10 @@ final class Cutter {
         plan instanceof Join join
             ? join.keys().stream()
             : plan.outputs().stream().map(column -> new Join.Key(column, column, true));
-    return all.filter(
-            pair ->
-                origins.isKey(pair.left())
-                    && origins.isKey(pair.right())
-                    && pair.left().type().equals(pair.right().type()))
+    return all.filter(pair ->
+            origins.isKey(pair.left())
+                && origins.isKey(pair.right())
+                && pair.left().type().equals(pair.right().type()))
         .toList();
   }
 
@@ -222,11 +221,10 @@ final class Cutter {
       Map<Symbol, Expr> values = Origins.valuesOf(rows.plan());
       List<Symbol> below =
           columns.stream()
-              .flatMap(
-                  column ->
-                      values.get(column) instanceof Expr.Ref ref
-                          ? Stream.of(ref.symbol())
-                          : Stream.empty())
+              .flatMap(column ->
+                  values.get(column) instanceof Expr.Ref ref
+                      ? Stream.of(ref.symbol())
+                      : Stream.empty())
               .filter(input.plan().outputs()::contains)
               .toList();
       if (columns.isEmpty() || !below.isEmpty()) {

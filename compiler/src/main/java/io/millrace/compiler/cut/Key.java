@@ -34,9 +34,8 @@ record Key(Map<String, Symbol> columns, Set<Symbol> carriers) {
     return new Key(
         columns,
         values.keySet().stream()
-            .filter(
-                column ->
-                    values.get(column) instanceof Expr.Ref ref && carriers.contains(ref.symbol()))
+            .filter(column ->
+                values.get(column) instanceof Expr.Ref ref && carriers.contains(ref.symbol()))
             .collect(toSet()));
   }
 }

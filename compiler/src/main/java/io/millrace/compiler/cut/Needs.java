@@ -102,9 +102,8 @@ final class Needs {
       return "only aggregates that merge, over TUMBLE, HOP or SLIDE, run in two phases";
     }
     return groups.calls().stream()
-        .filter(
-            call ->
-                !call.way().isPacked() && !Persistent.class.isAssignableFrom(call.way().state()))
+        .filter(call ->
+            !call.way().isPacked() && !Persistent.class.isAssignableFrom(call.way().state()))
         .map(call -> call + " is not Persistent, so it cannot run in two phases")
         .findFirst()
         .orElse(null);

@@ -60,7 +60,7 @@ public final class PiecePlan {
   /** The pieces of a physical plan, each after those that it reads. */
   public static List<PiecePlan> cut(Plan query) {
     List<PiecePlan> pieces = new ArrayList<>();
-    PiecePlan unused = new PiecePlan(Cutter.cut(query), pieces);
+    var _ = new PiecePlan(Cutter.cut(query), pieces);
     return pieces;
   }
 
@@ -112,13 +112,12 @@ public final class PiecePlan {
       return List.of();
     }
     return top.keys().stream()
-        .map(
-            part ->
-                fragment.inputs().stream()
-                    .flatMap(input -> input.keys().stream())
-                    .filter(part::includes)
-                    .flatMap(key -> key.carriers().stream())
-                    .collect(toSet()))
+        .map(part ->
+            fragment.inputs().stream()
+                .flatMap(input -> input.keys().stream())
+                .filter(part::includes)
+                .flatMap(key -> key.carriers().stream())
+                .collect(toSet()))
         .toList();
   }
 }

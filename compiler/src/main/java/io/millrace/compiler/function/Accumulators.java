@@ -65,12 +65,9 @@ public record Accumulators(String name, List<Offer> offers) {
             .toList();
     return Library.methods(state).stream()
         .filter(method -> method.getName().equals("add"))
-        .map(
-            add ->
-                new Offer(
-                    state,
-                    Signature.of(add, skipped, isUsers),
-                    new Signature(result, extras, isUsers)))
+        .map(add ->
+            new Offer(
+                state, Signature.of(add, skipped, isUsers), new Signature(result, extras, isUsers)))
         .toList();
   }
 
@@ -114,10 +111,8 @@ public record Accumulators(String name, List<Offer> offers) {
         offer.remove(),
         Library.methods(offer.state()).stream()
             .filter(method -> method.getName().equals("merge"))
-            .filter(
-                method ->
-                    state != null
-                        || List.of(method.getParameterTypes()).equals(List.of(offer.state())))
+            .filter(method ->
+                state != null || List.of(method.getParameterTypes()).equals(List.of(offer.state())))
             .findAny()
             .orElse(null),
         offer.result().routine(name, match, declared == null || !declared.neverFails(), zone),

@@ -52,7 +52,7 @@ public final class Library {
 
   private static void index(Map<String, List<Method>> index, String[] names, Method method) {
     for (String name : names) {
-      index.computeIfAbsent(name, unused -> new ArrayList<>()).add(method);
+      index.computeIfAbsent(name, _ -> new ArrayList<>()).add(method);
     }
   }
 
@@ -78,7 +78,7 @@ public final class Library {
   /** Takes a name in lower case. */
   public static Optional<Overloads> scalar(String name) {
     return Optional.ofNullable(SCALARS.get(name))
-        .map(methods -> READ.computeIfAbsent(name, unused -> overloads(name, methods)));
+        .map(methods -> READ.computeIfAbsent(name, _ -> overloads(name, methods)));
   }
 
   private static Overloads overloads(String name, List<Method> methods) {
@@ -88,15 +88,12 @@ public final class Library {
 
   public static Optional<Accumulators> aggregate(String name) {
     return Optional.ofNullable(Aggregates.RESULTS.get(name))
-        .map(
-            results ->
-                new Accumulators(
-                    name,
-                    results.stream()
-                        .flatMap(
-                            result ->
-                                Accumulators.offers(result.getDeclaringClass(), result, false)
-                                    .stream())
-                        .toList()));
+        .map(results ->
+            new Accumulators(
+                name,
+                results.stream()
+                    .flatMap(result ->
+                        Accumulators.offers(result.getDeclaringClass(), result, false).stream())
+                    .toList()));
   }
 }

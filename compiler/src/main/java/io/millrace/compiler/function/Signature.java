@@ -58,9 +58,8 @@ public record Signature(Method method, List<Slot> parameters, boolean isUsers) {
       pattern.apply(i).collect(values.get(i), bound);
     }
     Map<String, Type> variables = new HashMap<>();
-    bound.forEach(
-        (name, uses) ->
-            variables.put(name, requireNonNullElse(Coercions.common(uses), uses.get(0).type())));
+    bound.forEach((name, uses) ->
+        variables.put(name, requireNonNullElse(Coercions.common(uses), uses.get(0).type())));
     List<Type> types = new ArrayList<>();
     int cost = 0;
     for (int i = 0; i < values.size() && cost < Coercions.NONE; i++) {

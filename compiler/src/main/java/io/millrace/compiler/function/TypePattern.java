@@ -52,7 +52,7 @@ public sealed interface TypePattern {
 
     @Override
     public void collect(Expr argument, Map<String, List<Expr>> bound) {
-      bound.computeIfAbsent(name, unused -> new ArrayList<>()).add(argument);
+      bound.computeIfAbsent(name, _ -> new ArrayList<>()).add(argument);
     }
 
     @Override

@@ -20,10 +20,8 @@ public final class UserCode {
     List<Method> methods =
         Library.methods(load(target.substring(0, dot))).stream()
             .filter(method -> method.getName().equals(target.substring(dot + 1)))
-            .filter(
-                method ->
-                    Modifier.isStatic(method.getModifiers())
-                        && method.getReturnType() != void.class)
+            .filter(method ->
+                Modifier.isStatic(method.getModifiers()) && method.getReturnType() != void.class)
             .toList();
     if (methods.isEmpty()) {
       throw new IllegalArgumentException(target + " is no public static method with a result");

@@ -25,6 +25,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the cheapest way to aggregate, from how rows leave and what the accumulators can do. */
+@SuppressWarnings("ReferenceEquality")
 final class Algorithms {
   private Algorithms() {}
 

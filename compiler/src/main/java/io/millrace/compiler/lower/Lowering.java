@@ -47,38 +47,33 @@ public final class Lowering {
 
   private static Plan visit(Plan logical) {
     Plan plan = logical.mapInputs(Lowering::visit);
-    if (plan instanceof Aggregate aggregate) {
-      return Objects.requireNonNullElseGet(
-          WindowAlgorithms.aggregation(aggregate), () -> Algorithms.aggregation(aggregate));
-    } else if (plan instanceof Over over) {
-      return Algorithms.frames(over);
-    } else if (plan instanceof Filter || plan instanceof Project) {
-      Plan input = plan.inputs().get(0);
-      if (WindowAlgorithms.isInstant(input)
-          && input.inputs().get(0) instanceof Aggregation groups) {
-        return input.withInputs(List.of(fuse(plan.withInputs(List.of(groups)), groups)));
+    return switch (plan) {
+      case Aggregate aggregate ->
+          Objects.requireNonNullElseGet(
+              WindowAlgorithms.aggregation(aggregate), () -> Algorithms.aggregation(aggregate));
+      case Over over -> Algorithms.frames(over);
+      case Filter _, Project _ -> {
+        Plan input = plan.inputs().get(0);
+        if (WindowAlgorithms.isInstant(input)
+            && input.inputs().get(0) instanceof Aggregation groups) {
+          yield input.withInputs(List.of(fuse(plan.withInputs(List.of(groups)), groups)));
+        }
+        yield input instanceof Aggregation groups ? fuse(plan, groups) : plan;
       }
-      return input instanceof Aggregation groups ? fuse(plan, groups) : plan;
-    } else if (plan instanceof Verdict verdict) {
-      return verdict.isFinal() && WindowAlgorithms.isInstant(verdict.input())
-          ? verdict.input().inputs().get(0)
-          : verdict.withInput(net(verdict.input()));
-    } else if (plan instanceof Begin begin) {
-      return begin((Begin) logical, begin.input());
-    } else if (plan instanceof Net net) {
-      return net(net.input());
-    } else if (plan instanceof ToStream toStream && (!toStream.isWhole() || toStream.isEarly())) {
-      return toStream.withInput(net(toStream.input()));
-    } else if (plan instanceof Sort sort) {
-      return sort.withInput(net(sort.input()));
-    } else if (plan instanceof Ranking ranking) {
-      return WindowAlgorithms.shortlisted(ranking);
-    } else if (plan instanceof Sample sample) {
-      return sample.withInput(sampled(sample.input(), sample.every()));
-    } else if (plan instanceof Join join) {
-      return join(join, (Join) logical);
-    }
-    return plan;
+      case Verdict verdict ->
+          verdict.isFinal() && WindowAlgorithms.isInstant(verdict.input())
+              ? verdict.input().inputs().get(0)
+              : verdict.withInput(net(verdict.input()));
+      case Begin begin -> begin((Begin) logical, begin.input());
+      case Net net -> net(net.input());
+      case ToStream toStream when (!toStream.isWhole() || toStream.isEarly()) ->
+          toStream.withInput(net(toStream.input()));
+      case Sort sort -> sort.withInput(net(sort.input()));
+      case Ranking ranking -> WindowAlgorithms.shortlisted(ranking);
+      case Sample sample -> sample.withInput(sampled(sample.input(), sample.every()));
+      case Join join -> join(join, (Join) logical);
+      default -> plan;
+    };
   }
 
   /**

@@ -80,16 +80,14 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
 
   public boolean detectsAbsence() {
     return plan.all().stream()
-        .anyMatch(
-            part ->
-                (part instanceof ToStream lost && lost.operator() == StreamOperator.DSTREAM)
-                    || (part instanceof Join join
-                        && join.mode() instanceof Join.Within
-                        && !join.isInner())
-                    || (part instanceof Match match
-                        && match.rules().limit() == Rules.Limit.DURATION)
-                    || Traits.windowing(part) instanceof Reporting.Session
-                    || Traits.windowing(part) instanceof Reporting.Every);
+        .anyMatch(part ->
+            (part instanceof ToStream lost && lost.operator() == StreamOperator.DSTREAM)
+                || (part instanceof Join join
+                    && join.mode() instanceof Join.Within
+                    && !join.isInner())
+                || (part instanceof Match match && match.rules().limit() == Rules.Limit.DURATION)
+                || Traits.windowing(part) instanceof Reporting.Session
+                || Traits.windowing(part) instanceof Reporting.Every);
   }
 
   static boolean needsOrder(Plan plan) {
@@ -116,12 +114,11 @@ public record PhysicalQuery(BoundQuery bound, Plan logical, Plan plan) {
   private static boolean isRefreshed(Plan table) {
     return Traits.sources(table).stream().anyMatch(source -> source.refresh() > 0)
         && table.all().stream()
-            .anyMatch(
-                part ->
-                    part instanceof Aggregation
-                        || part instanceof Net
-                        || part instanceof Sort
-                        || part instanceof Ranking);
+            .anyMatch(part ->
+                part instanceof Aggregation
+                    || part instanceof Net
+                    || part instanceof Sort
+                    || part instanceof Ranking);
   }
 
   public boolean hasTimeWindow() {

@@ -99,9 +99,8 @@ public final class WindowAlgorithms {
     return groupsFit
         && aggregate.keys().containsAll(window.key())
         && aggregate.calls().stream()
-            .noneMatch(
-                call ->
-                    call.distinct()
-                        || call.reads().stream().map(Symbol::ref).anyMatch(window::readsBounds));
+            .noneMatch(call ->
+                call.distinct()
+                    || call.reads().stream().map(Symbol::ref).anyMatch(window::readsBounds));
   }
 }

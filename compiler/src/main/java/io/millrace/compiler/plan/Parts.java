@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the children of a tree. Most rewrites change none, and then nothing is built again. */
+@SuppressWarnings("ReferenceEquality")
 final class Parts {
   private Parts() {}
 

@@ -45,10 +45,8 @@ public record Project(Plan input, Map<Symbol, Expr> assignments) implements Plan
 
   public static String describe(Map<Symbol, Expr> assignments) {
     StringJoiner text = new StringJoiner(", ");
-    assignments.forEach(
-        (symbol, value) ->
-            text.add(
-                value.toString().equals(symbol.name()) ? symbol.name() : value + " AS " + symbol));
+    assignments.forEach((symbol, value) ->
+        text.add(value.toString().equals(symbol.name()) ? symbol.name() : value + " AS " + symbol));
     return text.toString();
   }
 

@@ -17,35 +17,32 @@ public final class Traits {
 
   /** Whether no row ever leaves, so that the plan is a stream. */
   public static boolean grows(Plan plan) {
-    if (plan instanceof Scan scan) {
-      return scan.source().kind() == StreamDefinition.Kind.STREAM;
-    } else if (plan instanceof Join join) {
-      return join.isLookup()
-          || join.mode() instanceof Join.Within
-          || (join.isInner() && grows(join.left()) && grows(join.right()));
-    } else if (plan instanceof Reporting window) {
-      return window.emit() == Emit.FINAL;
-    } else if (plan instanceof Aggregation groups) {
-      return groups.algorithm() instanceof Aggregation.Windows windows
-          && windows.emit() == Emit.FINAL;
-    } else if (plan instanceof Verdict verdict) {
-      return verdict.isFinal();
-    } else if (plan instanceof ToStream toStream) {
-      return !toStream.isEarly();
-    } else if (plan instanceof RangeWindow
-        || plan instanceof IntervalWindow
-        || plan instanceof ValueWindow
-        || plan instanceof RowsWindow
-        || plan instanceof Aggregate
-        || plan instanceof Ranking
-        || plan instanceof SetOperation
-        || plan instanceof OuterRow) {
-      return false;
-    }
-    return plan instanceof Entries
-        || plan instanceof Peek
-        || plan instanceof Partial
-        || plan.inputs().stream().allMatch(Traits::grows);
+    return switch (plan) {
+      case Scan scan -> scan.source().kind() == StreamDefinition.Kind.STREAM;
+      case Join join ->
+          join.isLookup()
+              || join.mode() instanceof Join.Within
+              || (join.isInner() && grows(join.left()) && grows(join.right()));
+      case Reporting window -> window.emit() == Emit.FINAL;
+      case Aggregation groups ->
+          groups.algorithm() instanceof Aggregation.Windows windows && windows.emit() == Emit.FINAL;
+      case Verdict verdict -> verdict.isFinal();
+      case ToStream toStream -> !toStream.isEarly();
+      case RangeWindow _,
+          IntervalWindow _,
+          ValueWindow _,
+          RowsWindow _,
+          Aggregate _,
+          Ranking _,
+          SetOperation _,
+          OuterRow _ ->
+          false;
+      default ->
+          plan instanceof Entries
+              || plan instanceof Peek
+              || plan instanceof Partial
+              || plan.inputs().stream().allMatch(Traits::grows);
+    };
   }
 
   /** Whether it reads tables alone. */
@@ -71,49 +68,47 @@ public final class Traits {
 
   /** Whether it can have rows before the first instant. */
   public static boolean hasInitialRows(Plan plan) {
-    if (plan instanceof Scan scan) {
-      return scan.source().isTimeless();
-    } else if (plan instanceof Join join) {
-      boolean left = hasInitialRows(join.left());
-      boolean right = hasInitialRows(join.right());
-      return (left && (right || join.keepsUnmatchedLeft()))
-          || (right && join.keepsUnmatchedRight());
-    } else if (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
-      return true;
-    }
-    return !(plan instanceof ToStream
-            || plan instanceof Begin
-            || plan instanceof Sample
-            || plan instanceof Verdict)
-        && plan.inputs().stream().anyMatch(Traits::hasInitialRows);
+    return switch (plan) {
+      case Scan scan -> scan.source().isTimeless();
+      case Join join -> {
+        boolean left = hasInitialRows(join.left());
+        boolean right = hasInitialRows(join.right());
+        yield (left && (right || join.keepsUnmatchedLeft()))
+            || (right && join.keepsUnmatchedRight());
+      }
+      case Aggregate aggregate when aggregate.keys().isEmpty() -> true;
+      default ->
+          !(plan instanceof ToStream
+                  || plan instanceof Begin
+                  || plan instanceof Sample
+                  || plan instanceof Verdict)
+              && plan.inputs().stream().anyMatch(Traits::hasInitialRows);
+    };
   }
 
   /** The extent of a window, or of anything else that keeps time as one does. */
   public static Extent extentOf(Plan plan) {
-    if (plan instanceof RangeWindow window) {
-      return window.extent();
-    } else if (plan instanceof RowsWindow window) {
-      return window.extent();
-    } else if (plan instanceof Watch watch) {
-      return watch.extent();
-    } else if (plan instanceof Over over) {
-      return over.extent();
-    }
-    return plan instanceof Aggregation aggregation
-            && aggregation.algorithm() instanceof Aggregation.Slices slices
-        ? slices.extent()
-        : Extent.UNBOUNDED;
+    return switch (plan) {
+      case RangeWindow window -> window.extent();
+      case RowsWindow window -> window.extent();
+      case Watch watch -> watch.extent();
+      case Over over -> over.extent();
+      default ->
+          plan instanceof Aggregation aggregation
+                  && aggregation.algorithm() instanceof Aggregation.Slices slices
+              ? slices.extent()
+              : Extent.UNBOUNDED;
+    };
   }
 
   /** Whether it can change after the last row of the input, as a slide takes its boundary. */
   public static boolean overruns(Plan plan) {
     return plan.all().stream()
-        .anyMatch(
-            part ->
-                extentOf(part).slides()
-                    || part instanceof Sample
-                    || part instanceof Match
-                    || windowing(part) != null);
+        .anyMatch(part ->
+            extentOf(part).slides()
+                || part instanceof Sample
+                || part instanceof Match
+                || windowing(part) != null);
   }
 
   /** Null unless the operator forms reporting windows. */
@@ -129,22 +124,21 @@ public final class Traits {
    * Whether rows leave in the order in which they entered, among those that agree on these columns.
    */
   public static boolean leavesInOrder(Plan plan, Collection<Symbol> agreeing) {
-    if (plan instanceof RowsWindow window) {
-      return agreeing.containsAll(window.partition());
-    } else if (plan instanceof Inbox inbox) {
-      return leavesInOrder(inbox.producer(), agreeing);
-    } else if (plan instanceof Project project) {
-      List<Symbol> below = new ArrayList<>();
-      for (Symbol symbol : agreeing) {
-        if (project.assignments().get(symbol) instanceof Expr.Ref ref) {
-          below.add(ref.symbol());
+    return switch (plan) {
+      case RowsWindow window -> agreeing.containsAll(window.partition());
+      case Inbox inbox -> leavesInOrder(inbox.producer(), agreeing);
+      case Project project -> {
+        List<Symbol> below = new ArrayList<>();
+        for (Symbol symbol : agreeing) {
+          if (project.assignments().get(symbol) instanceof Expr.Ref ref) {
+            below.add(ref.symbol());
+          }
         }
+        yield leavesInOrder(project.input(), below);
       }
-      return leavesInOrder(project.input(), below);
-    } else if (plan instanceof Filter || plan instanceof Watch) {
-      return leavesInOrder(plan.inputs().get(0), agreeing);
-    }
-    return plan instanceof RangeWindow || grows(plan);
+      case Filter _, Watch _ -> leavesInOrder(plan.inputs().get(0), agreeing);
+      default -> plan instanceof RangeWindow || grows(plan);
+    };
   }
 
   /** The columns of enclosing queries that it reads. */

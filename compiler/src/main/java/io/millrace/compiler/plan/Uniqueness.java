@@ -12,35 +12,34 @@ public final class Uniqueness {
   private Uniqueness() {}
 
   public static boolean holds(Plan plan, Collection<Symbol> columns) {
-    if (plan instanceof Scan scan) {
-      List<StreamDefinition.ColumnDefinition> fields = scan.source().fields();
-      List<Symbol> key =
-          IntStream.range(0, fields.size())
-              .filter(i -> fields.get(i).isKey())
-              .mapToObj(scan.outputs()::get)
-              .toList();
-      return !key.isEmpty() && columns.containsAll(key);
-    } else if (plan instanceof Aggregation groups) {
-      return !(groups.algorithm() instanceof Aggregation.Windows)
-          && sources(groups.projection(), columns).containsAll(groups.keys());
-    } else if (plan instanceof Project project) {
-      return holds(project.input(), sources(project.assignments(), columns));
-    } else if (plan instanceof Inbox inbox) {
-      return holds(inbox.producer(), columns);
-    } else if (plan instanceof Distinct) {
-      return columns.containsAll(plan.outputs());
-    }
-    return (plan instanceof Filter || plan instanceof Watch || plan instanceof Net)
-        && holds(plan.inputs().get(0), columns);
+    return switch (plan) {
+      case Scan scan -> {
+        List<StreamDefinition.ColumnDefinition> fields = scan.source().fields();
+        List<Symbol> key =
+            IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).isKey())
+                .mapToObj(scan.outputs()::get)
+                .toList();
+        yield !key.isEmpty() && columns.containsAll(key);
+      }
+      case Aggregation groups ->
+          !(groups.algorithm() instanceof Aggregation.Windows)
+              && sources(groups.projection(), columns).containsAll(groups.keys());
+      case Project project -> holds(project.input(), sources(project.assignments(), columns));
+      case Inbox inbox -> holds(inbox.producer(), columns);
+      case Distinct _ -> columns.containsAll(plan.outputs());
+      default ->
+          (plan instanceof Filter || plan instanceof Watch || plan instanceof Net)
+              && holds(plan.inputs().get(0), columns);
+    };
   }
 
   private static List<Symbol> sources(Map<Symbol, Expr> assignments, Collection<Symbol> columns) {
     return columns.stream()
-        .flatMap(
-            column ->
-                assignments.get(column) instanceof Expr.Ref ref
-                    ? Stream.of(ref.symbol())
-                    : Stream.empty())
+        .flatMap(column ->
+            assignments.get(column) instanceof Expr.Ref ref
+                ? Stream.of(ref.symbol())
+                : Stream.empty())
         .toList();
   }
 }

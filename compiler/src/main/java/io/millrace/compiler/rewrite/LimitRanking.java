@@ -10,6 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a ranking the limit that a filter on its rank implies, so that it tracks only the top. */
+@SuppressWarnings("ReferenceEquality")
 final class LimitRanking implements Rule {
   @Override
   public Plan apply(Plan plan) {

@@ -36,10 +36,8 @@ final class PushBelowReporting implements Rule {
       Map<Symbol, Expr> below = new LinkedHashMap<>(project.assignments());
       below
           .entrySet()
-          .removeIf(
-              column ->
-                  column.getValue().equals(column.getKey().ref())
-                      || !moves.test(column.getValue()));
+          .removeIf(column ->
+              column.getValue().equals(column.getKey().ref()) || !moves.test(column.getValue()));
       Map<Symbol, Expr> above = new LinkedHashMap<>(project.assignments());
       above.putAll(Project.identity(below.keySet()));
       return below.isEmpty()

@@ -40,31 +40,30 @@ final class PushFilterDown implements Rule {
   }
 
   private static @Nullable Split split(Expr condition, Plan below) {
-    if (below instanceof Project project) {
-      boolean numbers = project.expressions().contains(Form.SEQUENCE);
-      return Split.sameRows(
-          condition,
-          conjunct ->
-              (!conjunct.canFail() || !project.canFail())
-                  && conjunct.symbols().stream()
-                      .map(symbol -> requireNonNull(project.assignments().get(symbol)))
-                      .allMatch(
-                          value -> value.isTrivial() || (value.equals(Form.NOW) && !numbers)));
-    } else if (below instanceof RangeWindow window) {
-      return window.extent().admitsAll()
-          ? Split.sameRows(condition, conjunct -> true)
-          : Split.moreRows(condition, below.outputs());
-    } else if (below instanceof Union || below instanceof Sort) {
-      return Split.sameRows(condition, conjunct -> true);
-    } else if (below instanceof IntervalWindow
-        || below instanceof Distinct
-        || below instanceof SetOperation) {
-      return Split.moreRows(condition, below.outputs());
-    } else if (below instanceof Unnest unnest) {
-      return Split.moreRows(condition, unnest.input().outputs());
-    }
-    return below instanceof Aggregate aggregate && !aggregate.keys().isEmpty()
-        ? Split.moreRows(condition, aggregate.keys())
-        : null;
+    return switch (below) {
+      case Project project -> {
+        boolean numbers = project.expressions().contains(Form.SEQUENCE);
+        yield Split.sameRows(
+            condition,
+            conjunct ->
+                (!conjunct.canFail() || !project.canFail())
+                    && conjunct.symbols().stream()
+                        .map(symbol -> requireNonNull(project.assignments().get(symbol)))
+                        .allMatch(
+                            value -> value.isTrivial() || (value.equals(Form.NOW) && !numbers)));
+      }
+      case RangeWindow window ->
+          window.extent().admitsAll()
+              ? Split.sameRows(condition, conjunct -> true)
+              : Split.moreRows(condition, below.outputs());
+      case Union _, Sort _ -> Split.sameRows(condition, conjunct -> true);
+      case IntervalWindow _, Distinct _, SetOperation _ ->
+          Split.moreRows(condition, below.outputs());
+      case Unnest unnest -> Split.moreRows(condition, unnest.input().outputs());
+      default ->
+          below instanceof Aggregate aggregate && !aggregate.keys().isEmpty()
+              ? Split.moreRows(condition, aggregate.keys())
+              : null;
+    };
   }
 }

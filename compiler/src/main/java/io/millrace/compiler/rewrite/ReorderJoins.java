@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Orders inner joins so that each has an equality to hash on, where the written order has not. */
+@SuppressWarnings("ReferenceEquality")
 final class ReorderJoins implements Rule {
   @Override
   public Plan apply(Plan plan) {

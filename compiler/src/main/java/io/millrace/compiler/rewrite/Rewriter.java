@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Runs the rewrites. */
+@SuppressWarnings("ReferenceEquality")
 public final class Rewriter {
   static final List<Rule> SIMPLIFICATIONS =
       List.of(

@@ -33,16 +33,18 @@ final class UseLookup implements Rule {
 
   /** Null unless each row comes from one row of a [NOW] window. */
   private static @Nullable Plan stream(Plan plan) {
-    if (plan instanceof RangeWindow window) {
-      return window.extent().isInstant() ? window.input() : null;
-    } else if (plan instanceof Filter || plan instanceof Project || plan instanceof Unnest) {
-      Plan input = stream(plan.inputs().get(0));
-      return input == null ? null : plan.withInputs(List.of(input));
-    } else if (plan instanceof Join join && join.isOfRelations()) {
-      Plan lookup = lookup(join);
-      return lookup != null || join.mark() != null ? lookup : lookup(join.mirrored());
-    }
-    return null;
+    return switch (plan) {
+      case RangeWindow window -> window.extent().isInstant() ? window.input() : null;
+      case Filter _, Project _, Unnest _ -> {
+        Plan input = stream(plan.inputs().get(0));
+        yield input == null ? null : plan.withInputs(List.of(input));
+      }
+      case Join join when join.isOfRelations() -> {
+        Plan lookup = lookup(join);
+        yield lookup != null || join.mark() != null ? lookup : lookup(join.mirrored());
+      }
+      default -> null;
+    };
   }
 
   /** A slide can change the right side after the last input, while [NOW] still holds its rows. */

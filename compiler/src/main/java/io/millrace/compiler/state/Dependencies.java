@@ -34,6 +34,7 @@ import java.util.Set;
  * What each operator's state follows from. An operator that reads a relation can be filled again
  * from that relation's present rows. One that reads a stream cannot, since the stream has passed.
  */
+@SuppressWarnings("ReferenceEquality")
 final class Dependencies {
   /** The operators, and the complements of the inputs, whose present rows a state follows from. */
   static final class Needs {

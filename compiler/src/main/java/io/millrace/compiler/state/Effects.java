@@ -99,51 +99,50 @@ final class Effects {
   }
 
   private static List<?> window(Plan plan) {
-    if (plan instanceof RangeWindow window) {
-      return List.of("range", window.extent());
-    } else if (plan instanceof RowsWindow window) {
-      return List.of(
-          "rows",
-          Set.copyOf(window.partition()),
-          window.rows(),
-          window.rowSlide(),
-          window.extent());
-    } else if (plan instanceof IntervalWindow window) {
-      return List.of("until", window.end());
-    } else if (plan instanceof ValueWindow window) {
-      Object measure =
-          window.measure() instanceof ValueWindow.Above above
-              ? List.of(above.value(), above.floor())
-              : ((ValueWindow.Instants) window.measure()).count();
-      return List.of("value", Set.copyOf(window.partition()), measure);
-    } else if (plan instanceof Throttle throttle) {
-      return List.of("throttle", Set.copyOf(throttle.partition()), throttle.range());
-    } else if (plan instanceof Reporting window) {
-      return List.of("report", window.windowing(), Set.copyOf(window.partition()), window.emit());
-    }
-    return List.of();
+    return switch (plan) {
+      case RangeWindow window -> List.of("range", window.extent());
+      case RowsWindow window ->
+          List.of(
+              "rows",
+              Set.copyOf(window.partition()),
+              window.rows(),
+              window.rowSlide(),
+              window.extent());
+      case IntervalWindow window -> List.of("until", window.end());
+      case ValueWindow window -> {
+        Object measure =
+            window.measure() instanceof ValueWindow.Above above
+                ? List.of(above.value(), above.floor())
+                : ((ValueWindow.Instants) window.measure()).count();
+        yield List.of("value", Set.copyOf(window.partition()), measure);
+      }
+      case Throttle throttle ->
+          List.of("throttle", Set.copyOf(throttle.partition()), throttle.range());
+      case Reporting window ->
+          List.of("report", window.windowing(), Set.copyOf(window.partition()), window.emit());
+      default -> List.of();
+    };
   }
 
   /** Where rows are compared, every column counts. */
   private static List<?> ofWholeRows(Plan plan) {
-    if (plan instanceof ToStream change) {
-      boolean compares = !change.isWhole() && !Traits.grows(change.input());
-      return List.of(
-          change.operator(),
-          Set.copyOf(change.differenceUsing()),
-          change.isEarly(),
-          compares ? Set.copyOf(plan.outputs()) : Set.of());
-    } else if (plan instanceof Distinct) {
-      return List.of("distinct", Set.copyOf(plan.outputs()));
-    } else if (plan instanceof SetOperation operation) {
-      return List.of(
-          "set", operation.intersects(), operation.keepsCopies(), Set.copyOf(plan.outputs()));
-    } else if (plan instanceof Numbering numbering) {
-      return List.of("number", Set.copyOf(numbering.input().outputs()));
-    } else if (plan instanceof Entries || plan instanceof Union) {
-      return List.of(plan instanceof Union ? "union" : "entries");
-    }
-    throw new IllegalStateException(plan.describe() + " has no fingerprint");
+    return switch (plan) {
+      case ToStream change -> {
+        boolean compares = !change.isWhole() && !Traits.grows(change.input());
+        yield List.of(
+            change.operator(),
+            Set.copyOf(change.differenceUsing()),
+            change.isEarly(),
+            compares ? Set.copyOf(plan.outputs()) : Set.of());
+      }
+      case Distinct _ -> List.of("distinct", Set.copyOf(plan.outputs()));
+      case SetOperation operation ->
+          List.of(
+              "set", operation.intersects(), operation.keepsCopies(), Set.copyOf(plan.outputs()));
+      case Numbering numbering -> List.of("number", Set.copyOf(numbering.input().outputs()));
+      case Entries _, Union _ -> List.of(plan instanceof Union ? "union" : "entries");
+      default -> throw new IllegalStateException(plan.describe() + " has no fingerprint");
+    };
   }
 
   private static List<?> algorithm(Aggregation.Algorithm algorithm) {
@@ -162,12 +161,11 @@ final class Effects {
     Rules rules = match.rules();
     List<?> variables =
         match.variables().stream()
-            .map(
-                variable ->
-                    List.of(
-                        variable.admits(),
-                        variable.test(),
-                        failing(variable.updates().values().stream())))
+            .map(variable ->
+                List.of(
+                    variable.admits(),
+                    variable.test(),
+                    failing(variable.updates().values().stream())))
             .toList();
     return List.of(
         "match",

@@ -74,38 +74,37 @@ final class Meanings {
 
   /** Takes symbols, expressions, plain values, and lists and sets of these. */
   Fingerprint of(@Nullable Object part) {
-    if (part instanceof Symbol symbol) {
-      Fingerprint known = columns.get(symbol);
-      return known != null ? known : register(symbol);
-    } else if (part instanceof Expr expr) {
-      return expression(expr);
-    } else if (part instanceof Collection<?> members) {
-      List<Fingerprint> each = new ArrayList<>();
-      for (Object member : members) {
-        each.add(of(member));
+    return switch (part) {
+      case Symbol symbol -> {
+        Fingerprint known = columns.get(symbol);
+        yield known != null ? known : register(symbol);
       }
-      return part instanceof Set ? Fingerprint.ofSet(each) : Fingerprint.of(each);
-    } else if (part instanceof Extent extent) {
-      return all(extent.range(), extent.slide(), extent.stops());
-    } else if (part instanceof SortKey key) {
-      return all(key.symbol(), key.descending(), key.nullsFirst());
-    } else if (part instanceof Reporting.Hop hop) {
-      boolean isFixed =
-          hop.size().unit() == ChronoUnit.NANOS && hop.every().unit() == ChronoUnit.NANOS;
-      return all(
-          "hop",
-          hop.size().count(),
-          hop.size().unit(),
-          hop.every().count(),
-          hop.every().unit(),
-          hop.offset(),
-          isFixed ? "" : hop.zone());
-    } else if (part instanceof Reporting.Session session) {
-      return all("session", session.gap());
-    } else if (part instanceof Reporting.Every every) {
-      return all("every", every.hop());
-    }
-    return Fingerprint.of(new Object[] {part});
+      case Expr expr -> expression(expr);
+      case Collection<?> members -> {
+        List<Fingerprint> each = new ArrayList<>();
+        for (Object member : members) {
+          each.add(of(member));
+        }
+        yield part instanceof Set ? Fingerprint.ofSet(each) : Fingerprint.of(each);
+      }
+      case Extent extent -> all(extent.range(), extent.slide(), extent.stops());
+      case SortKey key -> all(key.symbol(), key.descending(), key.nullsFirst());
+      case Reporting.Hop hop -> {
+        boolean isFixed =
+            hop.size().unit() == ChronoUnit.NANOS && hop.every().unit() == ChronoUnit.NANOS;
+        yield all(
+            "hop",
+            hop.size().count(),
+            hop.size().unit(),
+            hop.every().count(),
+            hop.every().unit(),
+            hop.offset(),
+            isFixed ? "" : hop.zone());
+      }
+      case Reporting.Session session -> all("session", session.gap());
+      case Reporting.Every every -> all("every", every.hop());
+      case null, default -> Fingerprint.of(new Object[] {part});
+    };
   }
 
   /** One that is read by its own update is known by how many registers lie between. */

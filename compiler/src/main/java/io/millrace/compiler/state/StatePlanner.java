@@ -57,14 +57,13 @@ public final class StatePlanner {
       Stored stored, Plan part, Lineage lineage, Dependencies.Needs needs, boolean canReplay) {
     Meanings columns = lineage.of(part).columns();
     List<StoredRow> rows = new ArrayList<>();
-    stored.rows.forEach(
-        (role, fields) ->
-            rows.add(
-                new StoredRow(
-                    role,
-                    fields.stream()
-                        .map(field -> field.place().knownAs(columns.of(field.meaning())))
-                        .toList())));
+    stored.rows.forEach((role, fields) ->
+        rows.add(
+            new StoredRow(
+                role,
+                fields.stream()
+                    .map(field -> field.place().knownAs(columns.of(field.meaning())))
+                    .toList())));
     Fingerprint fingerprint =
         columns.all(
             stored.kind(),

@@ -28,12 +28,11 @@ class AggregateCallsTest {
   @TestFactory
   Stream<DynamicTest> everyOverload() {
     return Library.aggregateNames().stream()
-        .flatMap(
-            name ->
-                Library.aggregate(name).orElseThrow().offers().stream()
-                    .flatMap(AggregateCallsTest::argumentTypes)
-                    .distinct()
-                    .map(types -> dynamicTest(name + types, () -> check(name, types))));
+        .flatMap(name ->
+            Library.aggregate(name).orElseThrow().offers().stream()
+                .flatMap(AggregateCallsTest::argumentTypes)
+                .distinct()
+                .map(types -> dynamicTest(name + types, () -> check(name, types))));
   }
 
   private static Stream<List<Type>> argumentTypes(Accumulators.Offer offer) {
@@ -42,12 +41,11 @@ class AggregateCallsTest {
         slots.stream()
             .anyMatch(slot -> slot.pattern() instanceof TypePattern.Generic any && any.wordOnly());
     return (wordOnly ? Stream.of(Type.INT, Type.DOUBLE) : Stream.of(Type.VARCHAR))
-        .map(
-            variable ->
-                slots.stream()
-                    .limit(slots.size() - (offer.isOrdered() ? 1 : 0))
-                    .map(slot -> Probe.typeOf(slot.pattern(), variable))
-                    .toList());
+        .map(variable ->
+            slots.stream()
+                .limit(slots.size() - (offer.isOrdered() ? 1 : 0))
+                .map(slot -> Probe.typeOf(slot.pattern(), variable))
+                .toList());
   }
 
   private static void check(String name, List<Type> types) {

@@ -44,10 +44,9 @@ class ScalarCallsTest {
   @TestFactory
   Stream<DynamicTest> everyOverload() {
     return Library.scalarNames().stream()
-        .flatMap(
-            name ->
-                Library.scalar(name).orElseThrow().signatures().stream()
-                    .flatMap(signature -> tests(name, signature)));
+        .flatMap(name ->
+            Library.scalar(name).orElseThrow().signatures().stream()
+                .flatMap(signature -> tests(name, signature)));
   }
 
   private static Stream<DynamicTest> tests(String name, Signature signature) {

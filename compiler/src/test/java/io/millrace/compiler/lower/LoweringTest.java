@@ -13,10 +13,9 @@ class LoweringTest {
   @TestFactory
   Stream<DynamicTest> plans() {
     return Stream.of("Algorithms", "Lowering", "TimeBounds")
-        .flatMap(
-            name ->
-                PlanScript.cases(
-                    name, query -> PlanScript.text(lower(query).plan(), LoweringTest::line)));
+        .flatMap(name ->
+            PlanScript.cases(
+                name, query -> PlanScript.text(lower(query).plan(), LoweringTest::line)));
   }
 
   @TestFactory

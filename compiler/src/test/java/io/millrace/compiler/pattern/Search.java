@@ -77,25 +77,26 @@ final class Search {
   }
 
   private Rest unfold(Regex pattern, boolean isExcluded, Rest rest) {
-    if (pattern instanceof Regex.Variable variable) {
-      return (mapping, offer) ->
-          take(mapping, offer, new Mapping.Step(offer.index, variable.name(), isExcluded), rest);
-    } else if (pattern instanceof Regex.Sequence sequence) {
-      Rest whole = rest;
-      for (int i = sequence.parts().size() - 1; i >= 0; i--) {
-        whole = match(sequence.parts().get(i), isExcluded, whole);
+    return switch (pattern) {
+      case Regex.Variable variable ->
+          (mapping, offer) ->
+              take(
+                  mapping, offer, new Mapping.Step(offer.index, variable.name(), isExcluded), rest);
+      case Regex.Sequence sequence -> {
+        Rest whole = rest;
+        for (int i = sequence.parts().size() - 1; i >= 0; i--) {
+          whole = match(sequence.parts().get(i), isExcluded, whole);
+        }
+        yield whole;
       }
-      return whole;
-    } else if (pattern instanceof Regex.Choice choice) {
-      return firstOf(choice.parts().stream().map(part -> match(part, isExcluded, rest)).toList());
-    } else if (pattern instanceof Regex.Permutation permutation) {
-      return match(new Regex.Choice(orders(permutation.parts())), isExcluded, rest);
-    } else if (pattern instanceof Regex.Repetition loop) {
-      return repeat(loop, 0, isExcluded, rest);
-    } else if (pattern instanceof Regex.Exclusion exclusion) {
-      return match(exclusion.body(), true, rest);
-    }
-    return (mapping, offer) -> offer.index == 0 ? rest.apply(mapping, offer) : null;
+      case Regex.Choice choice ->
+          firstOf(choice.parts().stream().map(part -> match(part, isExcluded, rest)).toList());
+      case Regex.Permutation permutation ->
+          match(new Regex.Choice(orders(permutation.parts())), isExcluded, rest);
+      case Regex.Repetition loop -> repeat(loop, 0, isExcluded, rest);
+      case Regex.Exclusion exclusion -> match(exclusion.body(), true, rest);
+      default -> (mapping, offer) -> offer.index == 0 ? rest.apply(mapping, offer) : null;
+    };
   }
 
   private static Rest firstOf(List<Rest> ways) {

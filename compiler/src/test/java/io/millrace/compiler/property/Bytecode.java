@@ -32,12 +32,11 @@ public final class Bytecode {
                 : defineClass(name, bytes, 0, bytes.length);
           }
         };
-    classes.forEach(
-        (name, bytes) -> {
-          StringWriter faults = new StringWriter();
-          CheckClassAdapter.verify(new ClassReader(bytes), loader, false, new PrintWriter(faults));
-          assertThat(faults.toString()).as("faults in %s", name).isEmpty();
-        });
+    classes.forEach((name, bytes) -> {
+      StringWriter faults = new StringWriter();
+      CheckClassAdapter.verify(new ClassReader(bytes), loader, false, new PrintWriter(faults));
+      assertThat(faults.toString()).as("faults in %s", name).isEmpty();
+    });
     return program;
   }
 }

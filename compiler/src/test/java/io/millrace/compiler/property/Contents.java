@@ -64,7 +64,7 @@ final class Contents {
     }
     List<Held> held = new ArrayList<>();
     changes.stream().takeWhile(change -> change.time() <= now).forEach(c -> apply(c, held));
-    return held;
+    return List.copyOf(held);
   }
 
   private boolean isClipped(Change row, long now) {

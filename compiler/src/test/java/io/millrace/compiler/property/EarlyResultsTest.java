@@ -76,10 +76,9 @@ class EarlyResultsTest {
         EnumSet.of(
             Feature.JOINS, Feature.SUBQUERIES, Feature.RANKING, Feature.SELECTIVE_AGGREGATES);
     return Drawn.by(choices -> Scenario.draw(choices, features, p -> p.drawReport(0)))
-        .filter(
-            scenario ->
-                query(scenario).body().readings().stream()
-                    .allMatch(one -> one.reporting().filter(w -> !w.includesEmpty()).isPresent()))
+        .filter(scenario ->
+            query(scenario).body().readings().stream()
+                .allMatch(one -> one.reporting().filter(w -> !w.includesEmpty()).isPresent()))
         .map(Scenario::withoutHeartbeats);
   }
 

@@ -61,17 +61,14 @@ final class EngineRun {
     Program program = Bytecode.compile(scenario.text(), scenario.rewrites());
     EngineRun single = play(scenario, new EngineRun(scenario, program, 1));
     EngineRun sharded = play(scenario, new EngineRun(scenario, program, 3, 2, 1, 4));
-    single.outputs.forEach(
-        (query, output) -> {
-          List<Change> other = requireNonNull(sharded.outputs.get(query));
-          RandomQueryTest.compare(
-              "in shards, " + query,
-              output.stream().map(Change::withCanonicalValues).toList(),
-              other);
-          assertThat(timesAndSigns(other))
-              .as("the order of %s in shards", query)
-              .isEqualTo(timesAndSigns(output));
-        });
+    single.outputs.forEach((query, output) -> {
+      List<Change> other = requireNonNull(sharded.outputs.get(query));
+      RandomQueryTest.compare(
+          "in shards, " + query, output.stream().map(Change::withCanonicalValues).toList(), other);
+      assertThat(timesAndSigns(other))
+          .as("the order of %s in shards", query)
+          .isEqualTo(timesAndSigns(output));
+    });
     assertThat(sharded.sizes).as("the results after each row, in shards").isEqualTo(single.sizes);
     assertThat(sharded.rejections).as("the rejections in shards").hasSameSizeAs(single.rejections);
     return single;
@@ -86,9 +83,8 @@ final class EngineRun {
   private static EngineRun play(Scenario scenario, EngineRun run) throws IOException {
     for (Arrival arrival : scenario.arrivals()) {
       run.send(arrival);
-      run.outputs.forEach(
-          (query, output) ->
-              run.sizes.computeIfAbsent(query, name -> new ArrayList<>()).add(output.size()));
+      run.outputs.forEach((query, output) ->
+          run.sizes.computeIfAbsent(query, name -> new ArrayList<>()).add(output.size()));
     }
     run.engine.endInput(scenario.ending());
     run.engine.close();
@@ -117,17 +113,14 @@ final class EngineRun {
       List<Change> output = outputs.computeIfAbsent(query.name(), name -> new ArrayList<>());
       boolean isAtEnd =
           scenario.queries().stream()
-              .anyMatch(
-                  one ->
-                      one.name().equals(query.name())
-                          && one.operator() == Definition.Operator.AT_END);
+              .anyMatch(one ->
+                  one.name().equals(query.name()) && one.operator() == Definition.Operator.AT_END);
       boolean[] isNews = {state == null}; // a restored changelog first gives its present rows
-      query.subscribeToReusedRow(
-          row -> {
-            if (isNews[0]) {
-              output.add(receive(row, isAtEnd));
-            }
-          });
+      query.subscribeToReusedRow(row -> {
+        if (isNews[0]) {
+          output.add(receive(row, isAtEnd));
+        }
+      });
       isNews[0] = true;
     }
     return fresh;

@@ -13,7 +13,7 @@ final class Lifetimes {
   private Lifetimes() {}
 
   /** A window that is defined for one partition at a time. */
-  private interface Partitioned extends Holding {
+  interface Partitioned extends Holding {
     List<Integer> keys();
 
     /** Takes the positions of a partition's rows so far. */

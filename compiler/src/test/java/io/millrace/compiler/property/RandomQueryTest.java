@@ -74,12 +74,11 @@ class RandomQueryTest {
   void rewritesChangeNoResult(@ForAll("anything") Scenario scenario) throws IOException {
     EngineRun plain = EngineRun.play(scenario.withRewrites(false));
     EngineRun rewritten = EngineRun.play(scenario.withRewrites(true));
-    plain.outputs.forEach(
-        (query, output) ->
-            compare(
-                query,
-                output.stream().map(Change::withCanonicalValues).toList(),
-                rewritten.outputs.get(query)));
+    plain.outputs.forEach((query, output) ->
+        compare(
+            query,
+            output.stream().map(Change::withCanonicalValues).toList(),
+            rewritten.outputs.get(query)));
     if (plain.rejections.isEmpty() && !rewritten.rejections.isEmpty()) {
       // A hash key is worked out, and its failure reported, even for a row that meets no other.
       assertThat(
@@ -92,9 +91,8 @@ class RandomQueryTest {
 
   @Provide
   Arbitrary<Scenario> anything() {
-    return Drawn.by(
-        choices ->
-            Scenario.draw(choices, EnumSet.complementOf(EnumSet.of(Feature.MANY_SUBQUERIES))));
+    return Drawn.by(choices ->
+        Scenario.draw(choices, EnumSet.complementOf(EnumSet.of(Feature.MANY_SUBQUERIES))));
   }
 
   static void check(Scenario scenario) throws IOException, SQLException {

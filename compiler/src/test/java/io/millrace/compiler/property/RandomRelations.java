@@ -218,7 +218,8 @@ final class RandomRelations {
       plain =
           """
           SELECT %5$s FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %5$s) FROM (%1$s)
-          %3$s SELECT *, ROW_NUMBER() OVER (PARTITION BY %6$s) FROM (%2$s))""";
+          %3$s SELECT *, ROW_NUMBER() OVER (PARTITION BY %6$s) FROM (%2$s))\
+          """;
     }
     Sql sql =
         Sql.spelled(

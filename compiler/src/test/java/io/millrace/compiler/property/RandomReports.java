@@ -13,9 +13,8 @@ final class RandomReports {
   /** The remainder keeps a bound small enough to sum, and still shows an error of one tick. */
   private static final List<Term> BOUNDS =
       Stream.of("window_start", "window_end")
-          .map(
-              bound ->
-                  Sql.spelled("(epoch_nanos(%s) %% 9973)", "(SELECT %s %% 9973 FROM pane)", bound))
+          .map(bound ->
+              Sql.spelled("(epoch_nanos(%s) %% 9973)", "(SELECT %s %% 9973 FROM pane)", bound))
           .map(sql -> new Term(sql, Kind.INTEGER))
           .toList();
 

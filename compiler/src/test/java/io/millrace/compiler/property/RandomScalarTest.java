@@ -84,11 +84,10 @@ class RandomScalarTest {
     return Sql.join(
         ", ",
         Arrays.stream(ScalarType.values())
-            .map(
-                type ->
-                    Sql.of(
-                        "%s %3$s, %s %3$s NOT NULL",
-                        type.columns().get(0), type.columns().get(1), type.type()))
+            .map(type ->
+                Sql.of(
+                    "%s %3$s, %s %3$s NOT NULL",
+                    type.columns().get(0), type.columns().get(1), type.type()))
             .toList());
   }
 
@@ -101,10 +100,8 @@ class RandomScalarTest {
     EngineOptions options =
         new EngineOptions()
             .threadConfined()
-            .onRejection(
-                rejection ->
-                    results.add(
-                        rejection.reason() == Rejection.Reason.FAILED ? FAILURE : rejection));
+            .onRejection(rejection ->
+                results.add(rejection.reason() == Rejection.Reason.FAILED ? FAILURE : rejection));
     try (Engine engine = Millrace.newEngine(options)) {
       engine
           .deploy(Bytecode.compile(text, drawn.rewrites()))

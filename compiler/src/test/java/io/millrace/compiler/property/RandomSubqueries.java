@@ -147,7 +147,8 @@ final class RandomSubqueries {
         """
         CASE WHEN EXISTS (SELECT 1 FROM (%4$s) WHERE (%1$s %2$s item) IS %5$s) THEN %5$s
           WHEN EXISTS (SELECT 1 FROM (%4$s) WHERE (%1$s %2$s item) IS NULL) THEN NULL
-          ELSE NOT %5$s END""",
+          ELSE NOT %5$s END\
+        """,
         left,
         program.expressions.comparison(),
         isAll ? "ALL" : "ANY",

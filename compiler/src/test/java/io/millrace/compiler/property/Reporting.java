@@ -78,18 +78,17 @@ record Reporting(List<Integer> keys, Cut cut, boolean includesEmpty) {
   Set<Pane> panes(List<Change> stream, long present) {
     Set<Pane> panes = new LinkedHashSet<>();
     Holding.partitions(stream, keys, Long.MAX_VALUE)
-        .forEach(
-            (key, rows) -> {
-              List<Long> times = rows.stream().map(row -> stream.get(row).time()).toList();
-              if (cut instanceof Hop hop) {
-                times.forEach(time -> hop.over(time, time, key).forEach(panes::add));
-                if (includesEmpty) {
-                  hop.over(times.get(0), present, key).forEach(panes::add);
-                }
-              } else {
-                panes.addAll(sessions(times, ((Session) cut).gap(), key));
-              }
-            });
+        .forEach((key, rows) -> {
+          List<Long> times = rows.stream().map(row -> stream.get(row).time()).toList();
+          if (cut instanceof Hop hop) {
+            times.forEach(time -> hop.over(time, time, key).forEach(panes::add));
+            if (includesEmpty) {
+              hop.over(times.get(0), present, key).forEach(panes::add);
+            }
+          } else {
+            panes.addAll(sessions(times, ((Session) cut).gap(), key));
+          }
+        });
     return panes;
   }
 

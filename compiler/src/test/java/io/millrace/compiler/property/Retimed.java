@@ -27,9 +27,9 @@ record Retimed(String name, Source source, long shift, OptionalInt column) imple
 
   String statement() {
     return """
-        CREATE VIEW %s TIME BY ELEMENT_TIME + COALESCE(%s %% 3, 0) * 1 SECOND LATENESS 4 SECONDS
-          AS SELECT %s FROM %s;
-        """
+    CREATE VIEW %s TIME BY ELEMENT_TIME + COALESCE(%s %% 3, 0) * 1 SECOND LATENESS 4 SECONDS
+      AS SELECT %s FROM %s;
+    """
         .formatted(
             name,
             Term.names(columns()).get(column.orElseThrow()),

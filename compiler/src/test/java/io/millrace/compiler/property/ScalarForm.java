@@ -152,17 +152,15 @@ record ScalarForm(
   private static List<ScalarForm> parse(String table, ScalarType variable, Order order) {
     return table
         .lines()
-        .map(
-            line -> {
-              String[] cells = line.split(" \\| ", -1);
-              List<ScalarType> types =
-                  Arrays.stream(cells[0].split(" ", -1))
-                      .map(name -> name.equals("T") ? variable : ScalarType.valueOf(name))
-                      .toList();
-              List<ScalarType> operands = types.subList(1, types.size());
-              return new ScalarForm(
-                  types.get(0), operands, cells[1], cells[cells.length - 1], order);
-            })
+        .map(line -> {
+          String[] cells = line.split(" \\| ", -1);
+          List<ScalarType> types =
+              Arrays.stream(cells[0].split(" ", -1))
+                  .map(name -> name.equals("T") ? variable : ScalarType.valueOf(name))
+                  .toList();
+          List<ScalarType> operands = types.subList(1, types.size());
+          return new ScalarForm(types.get(0), operands, cells[1], cells[cells.length - 1], order);
+        })
         .toList();
   }
 }

@@ -11,20 +11,20 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** Each rule, on plans that the other simplifications have already tidied. */
+@SuppressWarnings("ReferenceEquality")
 class RulesTest {
   @TestFactory
   Stream<DynamicTest> simplifications() {
     return Rewriter.SIMPLIFICATIONS.stream()
-        .flatMap(
-            rule ->
-                PlanScript.cases(
-                    rule.getClass().getSimpleName(),
-                    query -> {
-                      List<Rule> others =
-                          Rewriter.SIMPLIFICATIONS.stream().filter(other -> other != rule).toList();
-                      Plan before = tidy(query.plan(), others, query);
-                      return PlanScript.beforeAndAfter(before, tidy(before, query));
-                    }));
+        .flatMap(rule ->
+            PlanScript.cases(
+                rule.getClass().getSimpleName(),
+                query -> {
+                  List<Rule> others =
+                      Rewriter.SIMPLIFICATIONS.stream().filter(other -> other != rule).toList();
+                  Plan before = tidy(query.plan(), others, query);
+                  return PlanScript.beforeAndAfter(before, tidy(before, query));
+                }));
   }
 
   @TestFactory

@@ -54,31 +54,32 @@ public record Fingerprint(long hash, List<String> parameters) {
     long hash = 1;
 
     void add(@Nullable Object part) {
-      if (part instanceof Fingerprint inner) {
-        mix(inner.hash);
-        parameters.addAll(inner.parameters);
-      } else if (part instanceof Collection<?> elements) {
-        mix(elements.size());
-        for (Object element : elements) {
-          add(element);
+      switch (part) {
+        case null -> mix(Long.MIN_VALUE);
+        case Fingerprint inner -> {
+          mix(inner.hash);
+          parameters.addAll(inner.parameters);
         }
-      } else if (part instanceof Map<?, ?> map) {
-        add(map.keySet());
-        add(map.values());
-      } else if (part instanceof Double || part instanceof Float) {
-        mix(Double.doubleToLongBits(((Number) part).doubleValue()));
-      } else if (part instanceof Long || part instanceof Integer) {
-        mix(((Number) part).longValue());
-      } else if (part instanceof Boolean truth) {
-        mix(truth ? 1 : 0);
-      } else if (part instanceof Enum<?> constant) {
-        addText(constant.name());
-      } else if (part instanceof String || part instanceof BigDecimal || part instanceof Type) {
-        addText(part.toString());
-      } else if (part == null) {
-        mix(Long.MIN_VALUE);
-      } else {
-        throw new IllegalArgumentException("a " + part.getClass() + " has no fingerprint");
+        case Collection<?> elements -> {
+          mix(elements.size());
+          for (Object element : elements) {
+            add(element);
+          }
+        }
+        case Map<?, ?> map -> {
+          add(map.keySet());
+          add(map.values());
+        }
+        case Double real -> mix(Double.doubleToLongBits(real));
+        case Float real -> mix(Double.doubleToLongBits(real.doubleValue()));
+        case Long whole -> mix(whole);
+        case Integer whole -> mix(whole);
+        case Boolean truth -> mix(truth ? 1 : 0);
+        case Enum<?> constant -> addText(constant.name());
+        case String _, BigDecimal _, Type _ -> addText(String.valueOf(part));
+
+        default ->
+            throw new IllegalArgumentException("a " + part.getClass() + " has no fingerprint");
       }
     }
 

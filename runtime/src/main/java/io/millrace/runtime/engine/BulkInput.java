@@ -55,23 +55,21 @@ public final class BulkInput {
   public void send(Consumer<Collector> reader, Sender sender) {
     services
         .gate()
-        .run(
-            () -> {
-              entrance.requireOpen();
-              channel.tick();
-              reader.accept(new Filler(sender));
-            });
+        .run(() -> {
+          entrance.requireOpen();
+          channel.tick();
+          reader.accept(new Filler(sender));
+        });
   }
 
   /** As {@link io.millrace.api.Input#advanceTo}, after {@code IDLE AFTER} is applied. */
   public void advanceTo(Instant time) {
     services
         .gate()
-        .run(
-            () -> {
-              channel.tick();
-              entrance.advanceTo(time);
-            });
+        .run(() -> {
+          channel.tick();
+          entrance.advanceTo(time);
+        });
   }
 
   private final class Filler extends RowFiller implements Collector {

@@ -110,8 +110,7 @@ final class Catalog {
     deployments.add(deployment);
     deployment
         .declarations()
-        .forEach(
-            each -> declared.computeIfAbsent(each.name(), unused -> new ArrayList<>(1)).add(each));
+        .forEach(each -> declared.computeIfAbsent(each.name(), _ -> new ArrayList<>(1)).add(each));
     deployment.channels().forEach(channel -> channels.put(channel.definition.name(), channel));
   }
 

@@ -171,16 +171,15 @@ final class Checkpoints {
               : "the engine keeps its checkpoints in a folder");
     }
     try {
-      exclusively(
-          () -> {
-            gate.requireOpen();
-            if (!areTaken && !(snapshot.outputs().isEmpty() && snapshot.inlets().isEmpty())) {
-              throw new IllegalStateException(
-                  "an engine with endpoints needs EngineOptions.ownCheckpoints()");
-            }
-            take(out == null ? this::store : sections -> CheckpointFormat.write(sections, out));
-            return this;
-          });
+      exclusively(() -> {
+        gate.requireOpen();
+        if (!areTaken && !(snapshot.outputs().isEmpty() && snapshot.inlets().isEmpty())) {
+          throw new IllegalStateException(
+              "an engine with endpoints needs EngineOptions.ownCheckpoints()");
+        }
+        take(out == null ? this::store : sections -> CheckpointFormat.write(sections, out));
+        return this;
+      });
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
@@ -254,24 +253,23 @@ final class Checkpoints {
 
   private void takeIfDueInTurn() {
     lastLook = System.nanoTime();
-    gate.run(
-        () -> {
-          if (lastLook - lastTaken < interval
-              && snapshot.outputs().stream().noneMatch(Output::wantsCheckpoint)) {
-            return;
-          }
-          try {
-            takeIfBehind();
-            lastTaken = System.nanoTime();
-          } catch (UncheckedIOException e) {
-            if (isConfined) {
-              throw e;
-            } else if (!String.valueOf(e.getMessage()).equals(lastWarning)) {
-              lastWarning = String.valueOf(e.getMessage());
-              services.reporter().warn(lastWarning);
-            }
-          }
-        });
+    gate.run(() -> {
+      if (lastLook - lastTaken < interval
+          && snapshot.outputs().stream().noneMatch(Output::wantsCheckpoint)) {
+        return;
+      }
+      try {
+        takeIfBehind();
+        lastTaken = System.nanoTime();
+      } catch (UncheckedIOException e) {
+        if (isConfined) {
+          throw e;
+        } else if (!String.valueOf(e.getMessage()).equals(lastWarning)) {
+          lastWarning = String.valueOf(e.getMessage());
+          services.reporter().warn(lastWarning);
+        }
+      }
+    });
   }
 
   private void takeIfBehind() {
@@ -305,11 +303,10 @@ final class Checkpoints {
           } else if (areTaken) {
             outputs.stream()
                 .filter(Output::isComplete)
-                .forEach(
-                    output -> {
-                      output.prepare();
-                      output.confirm();
-                    });
+                .forEach(output -> {
+                  output.prepare();
+                  output.confirm();
+                });
           }
           outputs.forEach(Output::commitIfComplete);
           takeIfSound();
@@ -330,16 +327,14 @@ final class Checkpoints {
       gate.run(() -> close(closing));
       return;
     }
-    atomically(
-        () ->
-            gate.run(
-                () -> {
-                  try {
-                    takeIfSound();
-                  } finally {
-                    close(closing);
-                  }
-                }));
+    atomically(() ->
+        gate.run(() -> {
+          try {
+            takeIfSound();
+          } finally {
+            close(closing);
+          }
+        }));
   }
 
   private void close(Runnable closing) {

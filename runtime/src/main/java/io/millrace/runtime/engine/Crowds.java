@@ -29,7 +29,7 @@ final class Crowds {
       return List.of();
     }
     keys.put(port, key);
-    Crowd crowd = byKey.computeIfAbsent(key, unused -> new Crowd());
+    Crowd crowd = byKey.computeIfAbsent(key, _ -> new Crowd());
     crowd.add(port);
     if (List.of(port.takesRowsAhead() ? ahead : ordered).contains(crowd)) {
       port.crowd = crowd;

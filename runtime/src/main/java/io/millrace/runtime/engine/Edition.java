@@ -121,11 +121,10 @@ final class Edition {
   /** Whether a stream that it reads has no source here, so that no run can end it. */
   boolean isFedByJava() {
     return network.inputs.values().stream()
-        .anyMatch(
-            input ->
-                !input.definition.isTimeless()
-                    && !endpoints.feeds(input)
-                    && !readersOf(input).isEmpty());
+        .anyMatch(input ->
+            !input.definition.isTimeless()
+                && !endpoints.feeds(input)
+                && !readersOf(input).isEmpty());
   }
 
   /** Gives its place to another, whose queries take over the subscriptions that still fit. */
@@ -175,11 +174,12 @@ final class Edition {
             && input.hasEventTime()
             && input.definition.disorder().idleAfter() == 0
             && query.reads(input::equals)) {
-          String warning =
-              "query %s gives nothing while %s is silent; give %2$s an IDLE AFTER clause";
+
           services
               .reporter()
-              .warn(warning.formatted(query.definition.name(), input.definition.name()));
+              .warn(
+                  "query %s gives nothing while %s is silent; give %2$s an IDLE AFTER clause"
+                      .formatted(query.definition.name(), input.definition.name()));
         }
       }
     }

@@ -154,7 +154,7 @@ final class Endpoints {
       Place place = place(bindings.outputs().get(query.definition.name()), query.definition.into());
       place = place == null ? place(bindings.defaultOutput(), null) : place;
       if (place != null) {
-        writers.computeIfAbsent(place, unused -> new ArrayList<>()).add(query);
+        writers.computeIfAbsent(place, _ -> new ArrayList<>()).add(query);
       }
     }
     List<SourceRequest> inputs = inlets.stream().map(inlet -> inlet.request).toList();

@@ -46,12 +46,11 @@ abstract class Entrance<T> implements Input<T> {
   final void offerLater(Rows rows, int slot) {
     Rows copy = channel.intake.newRow();
     copy.copy(0, rows, slot);
-    gate.defer(
-        () -> {
-          requireOpen();
-          channel.readers.requireRoom();
-          offer(copy, 0);
-        });
+    gate.defer(() -> {
+      requireOpen();
+      channel.readers.requireRoom();
+      offer(copy, 0);
+    });
   }
 
   @Override
@@ -60,11 +59,10 @@ abstract class Entrance<T> implements Input<T> {
       throw new IllegalStateException(
           channel.definition.name() + " has no event time, so it takes no heartbeats");
     }
-    gate.runInTurn(
-        () -> {
-          requireOpen();
-          channel.timeline().heartbeat(Ticks.clamp(time));
-        });
+    gate.runInTurn(() -> {
+      requireOpen();
+      channel.timeline().heartbeat(Ticks.clamp(time));
+    });
   }
 
   final void requireOpen() {

@@ -72,11 +72,10 @@ final class Gate {
   }
 
   void run(Runnable work) {
-    call(
-        () -> {
-          work.run();
-          return this;
-        });
+    call(() -> {
+      work.run();
+      return this;
+    });
   }
 
   /** Runs work that moves time: now, or after the work in hand if a listener asks. */

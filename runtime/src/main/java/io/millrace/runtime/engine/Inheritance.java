@@ -136,17 +136,14 @@ final class Inheritance {
         saved.all().stream()
             .filter(section -> !named.contains(section.label().name()))
             .collect(Collectors.groupingBy(section -> section.label().fingerprint()));
-    pair(
-        label ->
-            saved.named(label.kind(), label.name()).stream()
-                .filter(
-                    section ->
-                        named.contains(label.name())
-                            || section.label().fingerprint() == label.fingerprint()));
-    pair(
-        label ->
-            free.getOrDefault(label.fingerprint(), List.of()).stream()
-                .filter(section -> section.label().kind().equals(label.kind())));
+    pair(label ->
+        saved.named(label.kind(), label.name()).stream()
+            .filter(section ->
+                named.contains(label.name())
+                    || section.label().fingerprint() == label.fingerprint()));
+    pair(label ->
+        free.getOrDefault(label.fingerprint(), List.of()).stream()
+            .filter(section -> section.label().kind().equals(label.kind())));
     pair(label -> saved.named(label.kind(), label.name()).stream());
   }
 
@@ -161,11 +158,10 @@ final class Inheritance {
             .apply(new QueryState(query).label())
             .filter(section -> !taken.contains(section))
             .findFirst()
-            .ifPresent(
-                section -> {
-                  taken.add(section);
-                  queries.put(query, new Succession(query, section, isUnseen.or(this::isEmptied)));
-                });
+            .ifPresent(section -> {
+              taken.add(section);
+              queries.put(query, new Succession(query, section, isUnseen.or(this::isEmptied)));
+            });
       }
     }
   }
@@ -224,10 +220,9 @@ final class Inheritance {
     List<String> refusals =
         changes.stream()
             .filter(change -> change.kind() == Kind.REFUSED)
-            .map(
-                change ->
-                    "the state of %s cannot be kept: %s; to give it up, reset %1$s"
-                        .formatted(change.name(), change.detail()))
+            .map(change ->
+                "the state of %s cannot be kept: %s; to give it up, reset %1$s"
+                    .formatted(change.name(), change.detail()))
             .toList();
     if (!refusals.isEmpty()) {
       throw new DeploymentException(String.join("\n", refusals));

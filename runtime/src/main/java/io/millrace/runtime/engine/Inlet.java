@@ -153,7 +153,7 @@ final class Inlet implements Closeable {
     if (refresh != null) {
       refresh.cancel();
     }
-    try (Source unused = source) {
+    try (var _ = source) {
       if (feed != null) {
         feed.close();
       }

@@ -81,11 +81,10 @@ final class Leaps {
         .sorted(Comparator.comparingLong(entry -> entry.getValue().time))
         .map(Map.Entry::getKey)
         .toList()
-        .forEach(
-            producer -> {
-              Held row = requireNonNull(held.remove(producer));
-              target.confirm(producer, row.time, row.row);
-            });
+        .forEach(producer -> {
+          Held row = requireNonNull(held.remove(producer));
+          target.confirm(producer, row.time, row.row);
+        });
   }
 
   /** Told that a producer has gone idle or ended. */

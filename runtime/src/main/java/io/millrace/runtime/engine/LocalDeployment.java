@@ -28,7 +28,7 @@ final class LocalDeployment implements Deployment {
   private final Services services;
   private final Checkpoints checkpoints;
   private volatile Edition edition;
-  private Consumer<Progress> progress = unused -> {};
+  private Consumer<Progress> progress = _ -> {};
   private @Nullable Pause pause;
   private boolean hasRun;
   private boolean isRunning;
@@ -43,11 +43,10 @@ final class LocalDeployment implements Deployment {
     edition = new Edition(program, bindings, catalog, List.of(), services, checkpoints);
     Inheritance inheritance = new Inheritance(edition, bindings, checkpoints.saved());
     edition.prepare(inheritance, null);
-    checkpoints.unnoticed(
-        () -> {
-          catalog.add(this);
-          edition.start(inheritance);
-        });
+    checkpoints.unnoticed(() -> {
+      catalog.add(this);
+      edition.start(inheritance);
+    });
     if (inheritance.changesState() && !running().stream().allMatch(RunningQuery::isPastItsInput)) {
       checkpoints.noteChange();
     }
@@ -136,14 +135,13 @@ final class LocalDeployment implements Deployment {
 
   private Account run(End end) {
     Gate gate = services.gate();
-    gate.run(
-        () -> {
-          if (hasRun || closed || gate.isNested()) {
-            throw new IllegalStateException("a deployment runs once, and not from a listener");
-          }
-          hasRun = true;
-          isRunning = true;
-        });
+    gate.run(() -> {
+      if (hasRun || closed || gate.isNested()) {
+        throw new IllegalStateException("a deployment runs once, and not from a listener");
+      }
+      hasRun = true;
+      isRunning = true;
+    });
     try {
       new Run(this, catalog, services, checkpoints, progress).toEnd(end);
     } finally {
@@ -191,21 +189,18 @@ final class LocalDeployment implements Deployment {
   private record Edit(Edition next, Inheritance inheritance) {}
 
   private Edit plan(Program program, Bindings bindings) {
-    return aside(
-        () -> {
-          Edition next =
-              new Edition(
-                  engine.share(program), bindings, catalog, channels(), services, checkpoints);
-          List<Section> state = edition.sections();
-          channels().stream()
-              .filter(
-                  channel ->
-                      catalog.find(channel.definition.name()) == null
-                          && !next.network.inputs.containsValue(channel))
-              .forEach(channel -> state.add(StreamState.section(channel)));
-          return new Edit(
-              next, new Inheritance(next, bindings, new SavedState(state), this::hasMissed));
-        });
+    return aside(() -> {
+      Edition next =
+          new Edition(engine.share(program), bindings, catalog, channels(), services, checkpoints);
+      List<Section> state = edition.sections();
+      channels().stream()
+          .filter(channel ->
+              catalog.find(channel.definition.name()) == null
+                  && !next.network.inputs.containsValue(channel))
+          .forEach(channel -> state.add(StreamState.section(channel)));
+      return new Edit(
+          next, new Inheritance(next, bindings, new SavedState(state), this::hasMissed));
+    });
   }
 
   @Override
@@ -215,41 +210,39 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public List<StateChange> replace(Program program, Bindings bindings) {
-    return checkpoints.exclusively(
-        () -> {
-          Edit edit = plan(program, bindings);
-          edit.inheritance.requireKept();
-          if (!edition.endpoints.outputs.isEmpty()) {
-            checkpoints.takeForEdit();
-          }
-          List<StateChange> changes = edit.inheritance.changes();
-          edit.next.prepare(edit.inheritance, edition);
-          edition.yieldTo(edit.next, edit.inheritance);
-          Collection<Channel> before = channels();
-          catalog.withdraw(this);
-          edition = edit.next;
-          pause = null;
-          catalog.add(this);
-          catalog.abandonUnused(before);
-          edition.start(edit.inheritance);
-          engine.deployed(this);
-          engine.reserveBareQueries(firstBareQuery() + bareQueries() - 1);
-          checkpoints.noteChange();
-          hasRun = isRunning;
-          return changes;
-        });
+    return checkpoints.exclusively(() -> {
+      Edit edit = plan(program, bindings);
+      edit.inheritance.requireKept();
+      if (!edition.endpoints.outputs.isEmpty()) {
+        checkpoints.takeForEdit();
+      }
+      List<StateChange> changes = edit.inheritance.changes();
+      edit.next.prepare(edit.inheritance, edition);
+      edition.yieldTo(edit.next, edit.inheritance);
+      Collection<Channel> before = channels();
+      catalog.withdraw(this);
+      edition = edit.next;
+      pause = null;
+      catalog.add(this);
+      catalog.abandonUnused(before);
+      edition.start(edit.inheritance);
+      engine.deployed(this);
+      engine.reserveBareQueries(firstBareQuery() + bareQueries() - 1);
+      checkpoints.noteChange();
+      hasRun = isRunning;
+      return changes;
+    });
   }
 
   @Override
   public EngineStatus status() {
     return services
         .gate()
-        .call(
-            () ->
-                new Statuses(services.clock())
-                    .of(
-                        Stream.concat(channels().stream(), privateChannels().stream()),
-                        allQueries().stream()));
+        .call(() ->
+            new Statuses(services.clock())
+                .of(
+                    Stream.concat(channels().stream(), privateChannels().stream()),
+                    allQueries().stream()));
   }
 
   @Override

@@ -105,12 +105,11 @@ public final class LocalEngine implements Engine {
   private void register(String name, List<Column> columns, @Nullable EventTime time) {
     Channel channel = new Channel(Registration.define(name, columns, time), null, services);
     channel.ticksPerUnit = time == null || time.unit() == null ? 0 : time.unit().toNanos(1);
-    gate.run(
-        () -> {
-          gate.requireOpen();
-          inherit(channel);
-          checkpoints.begin();
-        });
+    gate.run(() -> {
+      gate.requireOpen();
+      inherit(channel);
+      checkpoints.begin();
+    });
   }
 
   private void inherit(Channel channel) {
@@ -178,13 +177,12 @@ public final class LocalEngine implements Engine {
    * silent.
    */
   public void resume(Runnable setClock) {
-    gate.run(
-        () -> {
-          setClock.run();
-          catalog.allChannels().stream()
-              .filter(Channel::hasEventTime)
-              .forEach(channel -> channel.timeline().excuseSilence());
-        });
+    gate.run(() -> {
+      setClock.run();
+      catalog.allChannels().stream()
+          .filter(Channel::hasEventTime)
+          .forEach(channel -> channel.timeline().excuseSilence());
+    });
   }
 
   private Channel channel(String stream) {
@@ -244,44 +242,40 @@ public final class LocalEngine implements Engine {
 
   @Override
   public LocalDeployment deploy(Program program, Bindings bindings) {
-    return gate.call(
-        () -> {
-          gate.requireOpen();
-          LocalDeployment deployment = new LocalDeployment(share(program), bindings, this);
-          bareQueries += deployment.bareQueries();
-          deployed(deployment);
-          return deployment;
-        });
+    return gate.call(() -> {
+      gate.requireOpen();
+      LocalDeployment deployment = new LocalDeployment(share(program), bindings, this);
+      bareQueries += deployment.bareQueries();
+      deployed(deployment);
+      return deployment;
+    });
   }
 
   /** Pauses a deployment, whose run must be between two batches and stay there. */
   public Pause pause(Deployment deployment) {
     LocalDeployment local = (LocalDeployment) deployment;
-    return gate.call(
-        () -> {
-          Pause pause = Pause.of(local.edition());
-          local.pause(pause);
-          return pause;
-        });
+    return gate.call(() -> {
+      Pause pause = Pause.of(local.edition());
+      local.pause(pause);
+      return pause;
+    });
   }
 
   /** Deploys a program that was paused when its checkpoint was taken. */
   public Deployment deployPaused(Program program, Bindings bindings, Pause pause) {
-    return gate.call(
-        () -> {
-          LocalDeployment deployment = deploy(program, bindings);
-          deployment.pause(pause);
-          return deployment;
-        });
+    return gate.call(() -> {
+      LocalDeployment deployment = deploy(program, bindings);
+      deployment.pause(pause);
+      return deployment;
+    });
   }
 
   /** Whether its run has read those of its tables that have a source. */
   public boolean hasLoadedTables(Deployment deployment) {
-    return gate.call(
-        () ->
-            ((LocalDeployment) deployment)
-                .edition().endpoints.inlets.stream()
-                    .allMatch(inlet -> !inlet.channel.definition.isTimeless() || inlet.isDone()));
+    return gate.call(() ->
+        ((LocalDeployment) deployment)
+            .edition().endpoints.inlets.stream()
+                .allMatch(inlet -> !inlet.channel.definition.isTimeless() || inlet.isDone()));
   }
 
   /** Starts the timers that a new program needs. */
@@ -304,12 +298,11 @@ public final class LocalEngine implements Engine {
 
   @Override
   public EngineStatus status() {
-    return gate.call(
-        () ->
-            new Statuses(services.clock())
-                .of(
-                    catalog.allChannels().stream(),
-                    catalog.deployments().stream().flatMap(each -> each.allQueries().stream())));
+    return gate.call(() ->
+        new Statuses(services.clock())
+            .of(
+                catalog.allChannels().stream(),
+                catalog.deployments().stream().flatMap(each -> each.allQueries().stream())));
   }
 
   @Override
@@ -361,12 +354,11 @@ public final class LocalEngine implements Engine {
 
   @Override
   public List<StateChange> preview(Program program, Bindings bindings) {
-    return gate.call(
-        () -> {
-          Edition edition =
-              new Edition(share(program), bindings, catalog, List.of(), services, checkpoints);
-          return new Inheritance(edition, bindings, checkpoints.saved()).changes();
-        });
+    return gate.call(() -> {
+      Edition edition =
+          new Edition(share(program), bindings, catalog, List.of(), services, checkpoints);
+      return new Inheritance(edition, bindings, checkpoints.saved()).changes();
+    });
   }
 
   @Override
@@ -389,13 +381,12 @@ public final class LocalEngine implements Engine {
     if (metronome != null) {
       metronome.stop();
     }
-    checkpoints.beforeClosing(
-        () -> {
-          gate.close();
-          catalog.deployments().forEach(LocalDeployment::undeploy);
-          catalog.channels().forEach(Channel::abandon);
-          checkpoints.close();
-          services.sharding().close();
-        });
+    checkpoints.beforeClosing(() -> {
+      gate.close();
+      catalog.deployments().forEach(LocalDeployment::undeploy);
+      catalog.channels().forEach(Channel::abandon);
+      checkpoints.close();
+      services.sharding().close();
+    });
   }
 }

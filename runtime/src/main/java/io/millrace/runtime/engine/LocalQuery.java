@@ -79,11 +79,10 @@ final class LocalQuery implements Query {
     if (!isChangelog()) {
       return add(row -> intervals.accept(row, Ticks.plus(row.timeNanos(), 1)));
     }
-    gate.run(
-        () -> {
-          requireRunning();
-          running().results.addForIntervals(intervals);
-        });
+    gate.run(() -> {
+      requireRunning();
+      running().results.addForIntervals(intervals);
+    });
     return () -> gate.run(() -> running().results.removeForIntervals(intervals));
   }
 
@@ -131,11 +130,10 @@ final class LocalQuery implements Query {
   }
 
   private Subscription add(Results.Listener listener) {
-    gate.run(
-        () -> {
-          requireRunning();
-          running().results.add(listener);
-        });
+    gate.run(() -> {
+      requireRunning();
+      running().results.add(listener);
+    });
     return () -> gate.run(() -> running().results.remove(listener));
   }
 

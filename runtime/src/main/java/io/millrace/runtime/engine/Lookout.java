@@ -48,14 +48,15 @@ final class Lookout {
   }
 
   private void lookAt(Feed feed, long now) {
-    if (sortingSince.computeIfAbsent(feed, unused -> now) <= now - PATIENCE) {
+    if (sortingSince.computeIfAbsent(feed, _ -> now) <= now - PATIENCE) {
       sortingSince.put(feed, Ticks.NEVER);
-      String warning =
-          "results wait for the end of %s, whose rows may be in any order; give %s a LATENESS"
-              + " clause to get them as rows come";
+
       services
           .reporter()
-          .warn(warning.formatted(feed.channel.ledger.source, feed.channel.definition.name()));
+          .warn(
+              ("results wait for the end of %s, whose rows may be in any order; give %s a LATENESS"
+                      + " clause to get them as rows come")
+                  .formatted(feed.channel.ledger.source, feed.channel.definition.name()));
     }
   }
 

@@ -110,11 +110,9 @@ final class Network {
         program
             .manifest()
             .derivationOf(stream.name())
-            .orElseThrow(
-                () ->
-                    new DeploymentException(
-                        "the program was compiled for an engine that has the stream "
-                            + stream.name()))
+            .orElseThrow(() ->
+                new DeploymentException(
+                    "the program was compiled for an engine that has the stream " + stream.name()))
             .query();
     List<Object> parameters = Parameters.bind(time, bindings.parameters());
     return new Channel(stream, new TimeFormula.Recipe(program, time, parameters), services);

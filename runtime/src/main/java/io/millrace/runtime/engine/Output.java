@@ -143,11 +143,10 @@ final class Output implements Closeable {
   /** Stops listening, for queries that are being replaced. */
   void leave() {
     writers.clear();
-    listeners.forEach(
-        (query, listener) -> {
-          query.results.remove(listener);
-          writers.put(query.definition.name(), QueryState.columns(query.definition));
-        });
+    listeners.forEach((query, listener) -> {
+      query.results.remove(listener);
+      writers.put(query.definition.name(), QueryState.columns(query.definition));
+    });
     listeners.clear();
   }
 
@@ -203,12 +202,10 @@ final class Output implements Closeable {
   Section section() {
     List<Frame> parts =
         queries.stream()
-            .map(
-                query ->
-                    Frame.of(
-                        Label.of(
-                            WRITER, query.definition.name(), QueryState.columns(query.definition)),
-                        out -> {}))
+            .map(query ->
+                Frame.of(
+                    Label.of(WRITER, query.definition.name(), QueryState.columns(query.definition)),
+                    out -> {}))
             .toList();
     return new Section(
         Frame.of(
@@ -241,11 +238,10 @@ final class Output implements Closeable {
   }
 
   private void commit() {
-    attempt(
-        open -> {
-          open.commit();
-          isCommitted = true;
-        });
+    attempt(open -> {
+      open.commit();
+      isCommitted = true;
+    });
     done = true;
   }
 

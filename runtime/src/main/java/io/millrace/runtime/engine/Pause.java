@@ -13,12 +13,11 @@ import java.util.TreeMap;
 public record Pause(Map<String, Long> rowsSeen) {
   static Pause of(Edition edition) {
     Map<String, Long> counts = new TreeMap<>();
-    edition.network.inputs.forEach(
-        (name, input) -> {
-          if (input.store() != null) {
-            counts.put(name, input.ledger.read);
-          }
-        });
+    edition.network.inputs.forEach((name, input) -> {
+      if (input.store() != null) {
+        counts.put(name, input.ledger.read);
+      }
+    });
     return new Pause(counts);
   }
 

@@ -92,11 +92,10 @@ record QueryState(RunningQuery query) {
     List<Fingerprint> streams =
         query.ports.stream()
             .filter(port -> !port.channel.definition.isTimeless())
-            .map(
-                port ->
-                    port.channel.feeder != null
-                        ? Fingerprint.NONE
-                        : Fingerprint.of(nameOf(port), port.channel.definition.fingerprint()))
+            .map(port ->
+                port.channel.feeder != null
+                    ? Fingerprint.NONE
+                    : Fingerprint.of(nameOf(port), port.channel.definition.fingerprint()))
             .toList();
     return Label.of(
         CLOCK, "", Fingerprint.of(query.definition.delivery(), Fingerprint.ofSet(streams)).hash());

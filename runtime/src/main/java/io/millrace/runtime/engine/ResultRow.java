@@ -16,6 +16,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A view of one row of a result. Only the engine moves it, and it never moves a copy. */
+@SuppressWarnings("ReferenceEquality")
 final class ResultRow implements Row {
   final Layout layout;
   private final Cell[] cells;

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a query's rows to its listeners, and keeps a relation's present rows. */
+@SuppressWarnings("ReferenceEquality")
 final class Results implements Stage.Outlet {
   /** Takes a view that is valid only during the call. */
   interface Listener {
@@ -149,11 +150,10 @@ final class Results implements Stage.Outlet {
     RowBag bag = requireContents();
     List<ResultRow> rows = new ArrayList<>();
     ResultRow each = new ResultRow(layout);
-    bag.forEach(
-        slot -> {
-          each.show(view.timeNanos(), 1, bag.rows.keys, slot);
-          rows.add(each.copy());
-        });
+    bag.forEach(slot -> {
+      each.show(view.timeNanos(), 1, bag.rows.keys, slot);
+      rows.add(each.copy());
+    });
     rows.sort(this::compare);
     return rows;
   }

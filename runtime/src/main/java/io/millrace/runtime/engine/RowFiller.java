@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the values that a connector has read into a row of a stream's intake. */
+@SuppressWarnings("ReferenceEquality")
 class RowFiller implements RowBuilder {
   private final Cell[] cells;
 

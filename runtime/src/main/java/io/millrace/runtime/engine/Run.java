@@ -53,7 +53,7 @@ final class Run {
   }
 
   void toEnd(End end) {
-    try (Closeable unused = this::closeFeeds) {
+    try (Closeable _ = this::closeFeeds) {
       gate.run(this::takeUpEdition);
       while (turn()) {
         checkpoints.takeIfDue();
@@ -83,12 +83,11 @@ final class Run {
     survive(
         () -> catalog.end(inputs, edition.isFedByJava() ? List.of() : List.of(deployment), end));
     checkpoints.commit(outputs());
-    gate.run(
-        () ->
-            edition.network.queries.stream()
-                .map(RunningQuery::fault)
-                .filter(Objects::nonNull)
-                .forEach(gate::raise));
+    gate.run(() ->
+        edition.network.queries.stream()
+            .map(RunningQuery::fault)
+            .filter(Objects::nonNull)
+            .forEach(gate::raise));
   }
 
   private Collection<Output> outputs() {
@@ -223,14 +222,13 @@ final class Run {
   }
 
   private void pause(boolean flushes) {
-    survive(
-        () -> {
-          catalog.tick(services.clock());
-          if (flushes) {
-            outputs().forEach(Output::flush);
-          }
-          lookout.look(open);
-        });
+    survive(() -> {
+      catalog.tick(services.clock());
+      if (flushes) {
+        outputs().forEach(Output::flush);
+      }
+      lookout.look(open);
+    });
   }
 
   private void refreshTables() {

@@ -405,9 +405,8 @@ final class RunningQuery implements Merge.Target {
     return ports.stream()
             .allMatch(port -> port.channel.hasEnded() || port.channel.definition.isTimeless())
         && ports.stream()
-            .anyMatch(
-                port ->
-                    port.channel.hasEnded() && (finished || !port.channel.definition.isTimeless()));
+            .anyMatch(port ->
+                port.channel.hasEnded() && (finished || !port.channel.definition.isTimeless()));
   }
 
   /** Hands its subscriptions to the edited query that takes its place. */

@@ -14,7 +14,7 @@ final class SavedState {
 
   SavedState(List<Section> sections) {
     for (Section section : sections) {
-      byName.computeIfAbsent(key(section), unused -> new ArrayList<>(1)).add(section);
+      byName.computeIfAbsent(key(section), _ -> new ArrayList<>(1)).add(section);
     }
   }
 

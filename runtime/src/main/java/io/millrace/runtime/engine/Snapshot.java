@@ -163,10 +163,8 @@ final class Snapshot {
     for (Map.Entry<String, Attachment> attachment : attachments.entrySet()) {
       attached.put(attachment.getKey(), attachment.getValue().save());
     }
-    attached.forEach(
-        (name, bytes) ->
-            sections.add(
-                new Section(Frame.of(Label.of(ATTACHMENT, name), out -> out.write(bytes)))));
+    attached.forEach((name, bytes) ->
+        sections.add(new Section(Frame.of(Label.of(ATTACHMENT, name), out -> out.write(bytes)))));
     catalog.channels().forEach(channel -> sections.add(StreamState.section(channel)));
     for (LocalDeployment deployment : catalog.deployments()) {
       for (RunningQuery query : deployment.allQueries()) {

@@ -198,11 +198,13 @@ final class Timeline implements Leaps.Target {
       horizon = Ticks.plus(now, maxAhead);
       chooseWay();
       if (time > horizon) {
-        String detail =
-            "the row's time, %s, is further ahead of the clock, %s, than MAX AHEAD allows (%s)";
+
         return ledger.ahead(
-            detail.formatted(
-                Ticks.toInstant(time), Ticks.toInstant(now), Texts.format(Type.INTERVAL, maxAhead)),
+            "the row's time, %s, is further ahead of the clock, %s, than MAX AHEAD allows (%s)"
+                .formatted(
+                    Ticks.toInstant(time),
+                    Ticks.toInstant(now),
+                    Texts.format(Type.INTERVAL, maxAhead)),
             rows,
             slot);
       }
@@ -305,7 +307,7 @@ final class Timeline implements Leaps.Target {
     producers.forgetSilentSince(
         Ticks.minus(now, disorder.idleAfter()),
         hasNoBacklog,
-        leaps == null ? unused -> {} : leaps::giveUp);
+        leaps == null ? _ -> {} : leaps::giveUp);
     long reached = Math.max(watermark, promised());
     long idleTime = isCaughtUp ? silence.takeIdleTime(now) : 0;
     promise(reached == DAWN ? DAWN : Ticks.plus(reached, idleTime));

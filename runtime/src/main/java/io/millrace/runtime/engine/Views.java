@@ -19,6 +19,6 @@ final class Views {
     if (blanks.size() == MAX_REMEMBERED) {
       blanks.clear();
     }
-    return blanks.computeIfAbsent(columns, unused -> new ResultRow(Layout.of(columns))).copy();
+    return blanks.computeIfAbsent(columns, _ -> new ResultRow(Layout.of(columns))).copy();
   }
 }

@@ -63,12 +63,11 @@ final class Waits {
         .filter(input -> !input.isIdle() && !input.hasEnded())
         .mapToLong(Channel::watermark)
         .min()
-        .orElseGet(
-            () ->
-                others.stream()
-                    .mapToLong(input -> Math.min(input.watermark(), input.greatest()))
-                    .max()
-                    .orElse(DAWN));
+        .orElseGet(() ->
+            others.stream()
+                .mapToLong(input -> Math.min(input.watermark(), input.greatest()))
+                .max()
+                .orElse(DAWN));
   }
 
   /** Whether the one is the other, or is what the other is a SHIFT of. */

@@ -86,13 +86,9 @@ public final class RecordWriter<T> {
     return (exact >= 0 ? Stream.of(layout.cell(exact)) : layout.cells().stream())
         .filter(cell -> Properties.sameName(cell.column().name(), component.getName()))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "no column is named "
-                        + component.getName()
-                        + "; there are "
-                        + layout.columns()));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "no column is named " + component.getName() + "; there are " + layout.columns()));
   }
 
   private static MethodHandle find(String name) {

@@ -106,7 +106,7 @@ public final class Failures {
   }
 
   private void enter(Key key, Failure failure) {
-    open.computeIfAbsent(key, unused -> new ArrayDeque<>(1)).add(failure);
+    open.computeIfAbsent(key, _ -> new ArrayDeque<>(1)).add(failure);
   }
 
   void close() {

@@ -81,7 +81,7 @@ public abstract class GridWindow extends ReportingWindow {
     }
     recentFrom = Math.max(grid.start(last), grid.end(first - 1));
     recentTo = grid.sliceEnd(time);
-    recent = slices.computeIfAbsent(recentTo, unused -> new Slice(first, last, new IntList()));
+    recent = slices.computeIfAbsent(recentTo, _ -> new Slice(first, last, new IntList()));
     wake(grid.boundary(first));
     return recent;
   }
@@ -172,7 +172,7 @@ public abstract class GridWindow extends ReportingWindow {
       long time = in.readLong();
       IntList held =
           slices.computeIfAbsent(
-                  time, unused -> new Slice(grid.first(time), grid.last(time), new IntList()))
+                  time, _ -> new Slice(grid.first(time), grid.last(time), new IntList()))
               .rows;
       for (int count = in.readInt(); count > 0; count--) {
         held.add(stored.slots.allocate());

@@ -45,10 +45,9 @@ public class Presummary extends Operator implements Summary {
       return end == other.end
           && size == other.groups.slots().limit()
           && IntStream.range(0, size)
-              .allMatch(
-                  group ->
-                      groups.keys.equal(group, other.groups.keys, group)
-                          && partials.equal(group, other.partials, group));
+              .allMatch(group ->
+                  groups.keys.equal(group, other.groups.keys, group)
+                      && partials.equal(group, other.partials, group));
     }
   }
 

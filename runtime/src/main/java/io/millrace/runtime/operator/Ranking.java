@@ -87,7 +87,7 @@ public abstract class Ranking extends RowSource {
           int order = compare(rows, left, right);
           return order != 0 ? order : comparePeers(rows, left, right);
         };
-    pastLimit = (row, unused) -> rankOf(row) > options.limit() ? 0 : -1;
+    pastLimit = (row, _) -> rankOf(row) > options.limit() ? 0 : -1;
   }
 
   /** Generated: the ORDER BY. */

@@ -75,10 +75,9 @@ public abstract class SliceAggregation extends StackedAggregation implements Sum
     return sliceEnd == other.sliceEnd
         && open.size() == other.open.size()
         && IntStream.range(0, open.size())
-            .allMatch(
-                i ->
-                    groups.keys.equal(open.get(i), other.groups.keys, other.open.get(i))
-                        && partials.equal(open.get(i), other.partials, other.open.get(i)));
+            .allMatch(i ->
+                groups.keys.equal(open.get(i), other.groups.keys, other.open.get(i))
+                    && partials.equal(open.get(i), other.partials, other.open.get(i)));
   }
 
   @Override

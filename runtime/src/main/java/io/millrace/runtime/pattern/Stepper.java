@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Under SKIP PAST LAST ROW both hold across starts. Any match that is still to be completed
  * covers the present row, and so skips every later start that there is now.
  */
+@SuppressWarnings("ReferenceEquality")
 final class Stepper {
   /** The state of the stand-in for a row that may turn out to be in no match. */
   static final int UNMATCHED = -1;

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A program's generated classes. They have a class loader of their own, and unload with it. Equal
  * ones can stand in for each other, which spares the JVM from compiling the same code again.
  */
+@SuppressWarnings("ReferenceEquality")
 public final class Classes {
   private final Map<String, byte[]> bytes;
   private final ClassLoader users;

@@ -37,12 +37,8 @@ public record Manifest(
   /** What the query's stage reads, in its order. */
   public List<StreamDefinition> inputsOf(QueryDefinition query) {
     return query.inputs().stream()
-        .map(
-            name ->
-                streams.stream()
-                    .filter(stream -> stream.name().equals(name))
-                    .findAny()
-                    .orElseThrow())
+        .map(name ->
+            streams.stream().filter(stream -> stream.name().equals(name)).findAny().orElseThrow())
         .toList();
   }
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * layout and indexes the arrays itself; everything here works on any layout. Most rows are narrow,
  * and a loop costs more to set up than one element does to handle.
  */
+@SuppressWarnings("ReferenceEquality")
 public class Rows {
   private static final long[] NO_WORDS = {};
   private static final @Nullable Object[] NO_REFS = {};

@@ -114,10 +114,9 @@ final class Crew {
     for (Worker worker : onThreads) {
       CompletableFuture<?>[] awaited =
           onThreads.stream()
-              .filter(
-                  other ->
-                      other == worker
-                          || IntStream.of(worker.producers).anyMatch(piece -> piece == other.piece))
+              .filter(other ->
+                  other == worker
+                      || IntStream.of(worker.producers).anyMatch(piece -> piece == other.piece))
               .map(other -> other.busy)
               .toArray(CompletableFuture<?>[]::new);
       worker.busy =

@@ -121,11 +121,10 @@ public final class ShardedStage extends Stage {
     if (!isDrainDue) {
       isDrainDue = true;
       host.beforeReturn()
-          .execute(
-              () -> {
-                isDrainDue = false;
-                drain(null, false);
-              });
+          .execute(() -> {
+            isDrainDue = false;
+            drain(null, false);
+          });
     }
   }
 

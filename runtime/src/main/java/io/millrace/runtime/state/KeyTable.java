@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Gives each distinct key a slot, by chained hashing: O(1) expected. A key of one word or one
  * reference is passed as such; any other is first written to {@link #probe}.
  */
+@SuppressWarnings("ReferenceEquality")
 public final class KeyTable {
   /** Up to this many buckets a table is kept sparse, since a collision is a mispredicted branch. */
   private static final int SPARSE_BUCKETS = 1 << 15;

@@ -1,6 +1,7 @@
 package io.millrace.runtime.text;
 
 /** A movable view of a part of a buffer, so that a value is read without being made a String. */
+@SuppressWarnings("ReferenceEquality")
 public final class Span implements CharSequence {
   private char[] chars = {};
   private int start;

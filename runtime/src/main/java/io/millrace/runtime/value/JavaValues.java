@@ -90,19 +90,24 @@ public final class JavaValues {
 
   private static Object number(Type type, Number number) {
     boolean isLong = number instanceof Long || number instanceof Integer;
-    if (type.kind() == Kind.DOUBLE) {
-      return number.doubleValue();
-    } else if (type.kind() == Kind.FLOAT) {
-      if (Float.isInfinite(number.floatValue()) && Double.isFinite(number.doubleValue())) {
-        throw new ArithmeticException();
+    switch (type.kind()) {
+      case DOUBLE -> {
+        return number.doubleValue();
       }
-      return number.floatValue();
-    } else if (type.kind() == Kind.DECIMAL) {
-      BigDecimal exact = exact(number);
-      if (exact.scale() > type.scale() && exact.stripTrailingZeros().scale() > type.scale()) {
-        throw new ArithmeticException();
+      case FLOAT -> {
+        if (Float.isInfinite(number.floatValue()) && Double.isFinite(number.doubleValue())) {
+          throw new ArithmeticException();
+        }
+        return number.floatValue();
       }
-      return Decimals.toCarrier(type, exact);
+      case DECIMAL -> {
+        BigDecimal exact = exact(number);
+        if (exact.scale() > type.scale() && exact.stripTrailingZeros().scale() > type.scale()) {
+          throw new ArithmeticException();
+        }
+        return Decimals.toCarrier(type, exact);
+      }
+      default -> {}
     }
     long whole = isLong ? number.longValue() : exact(number).longValueExact();
     return type.kind() == Kind.INT ? (Object) Math.toIntExact(whole) : (Object) whole;
@@ -143,11 +148,10 @@ public final class JavaValues {
 
   private static Object map(Type type, Map<?, ?> map) {
     List<@Nullable Object> entries = new ArrayList<>();
-    map.forEach(
-        (key, value) -> {
-          entries.add(toCarrier(type.member(0), key));
-          entries.add(toCarrier(type.member(1), value));
-        });
+    map.forEach((key, value) -> {
+      entries.add(toCarrier(type.member(0), key));
+      entries.add(toCarrier(type.member(1), value));
+    });
     return Nested.map(entries.toArray());
   }
 

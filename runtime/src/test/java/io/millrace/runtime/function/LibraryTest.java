@@ -39,10 +39,8 @@ class LibraryTest {
   void everyAggregateHasAnAccumulatorThatRemoves() {
     Stream<Class<?>> removing =
         AggregateLibrary.CLASSES.stream()
-            .filter(
-                type ->
-                    Stream.of(type.getDeclaredMethods())
-                        .anyMatch(m -> m.getName().equals("remove")));
+            .filter(type ->
+                Stream.of(type.getDeclaredMethods()).anyMatch(m -> m.getName().equals("remove")));
     assertThat(aggregates(removing)).isEqualTo(aggregates(AggregateLibrary.CLASSES.stream()));
   }
 

@@ -74,7 +74,7 @@ class StructuresTest {
   void deadlinesComeByTimeAndThenAsTheyWereSet() {
     Slots slots = new Slots(memory);
     Deadlines deadlines = new Deadlines(slots);
-    IntStream.range(0, 40).forEach(unused -> slots.allocate());
+    IntStream.range(0, 40).forEach(_ -> slots.allocate());
     Map<Integer, Long> expected = new LinkedHashMap<>();
 
     for (int step = 0; step < STEPS; step++) {

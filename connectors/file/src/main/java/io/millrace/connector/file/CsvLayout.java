@@ -180,9 +180,8 @@ record CsvLayout(char delimiter, boolean hasHeader, List<String> names, List<Rem
     return IntStream.range(0, cells.size())
         .filter(i -> !cells.get(i).isEmpty() && !Cells.looksMissing(cells.get(i)))
         .filter(i -> !Profile.isTyped(cells.get(i)))
-        .anyMatch(
-            i ->
-                rest.stream()
-                    .allMatch(line -> i < line.cells.size() && Profile.isTyped(line.cells.get(i))));
+        .anyMatch(i ->
+            rest.stream()
+                .allMatch(line -> i < line.cells.size() && Profile.isTyped(line.cells.get(i))));
   }
 }

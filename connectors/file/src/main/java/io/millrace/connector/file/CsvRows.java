@@ -45,9 +45,8 @@ final class CsvRows implements RowReader, CsvRecords.CellHandler {
         .filter(column -> positions.get(column) >= 0 && positions.get(column) <= Text.MAX_RECORD)
         .boxed()
         .collect(Collectors.groupingBy(positions::get))
-        .forEach(
-            (position, columns) ->
-                columnsByPosition[position] = columns.stream().mapToInt(c -> c).toArray());
+        .forEach((position, columns) ->
+            columnsByPosition[position] = columns.stream().mapToInt(c -> c).toArray());
   }
 
   Header header() {

@@ -47,14 +47,9 @@ final class CsvSurvey implements Collector {
     addColumns(layout, survey);
     List<Field> fields =
         survey.columns.stream()
-            .map(
-                c ->
-                    new Field(
-                        Column.of(c.name(), Type.VARCHAR),
-                        c.path(),
-                        List.of(),
-                        ZoneOffset.UTC,
-                        false))
+            .map(c ->
+                new Field(
+                    Column.of(c.name(), Type.VARCHAR), c.path(), List.of(), ZoneOffset.UTC, false))
             .toList();
     SourceRequest request =
         new SourceRequest("the stream", fields, survey.endpoint(path), Path.of(""));

@@ -1,6 +1,7 @@
 package io.millrace.connector.file;
 
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 
 /** How a delimited file marks its cells. Spaces around a cell, outside its quotes, do not count. */
 record Dialect(char delimiter, char quote) {
@@ -14,8 +15,8 @@ record Dialect(char delimiter, char quote) {
         .quoteCharacter(quote)
         .trimWhitespacesAroundQuotes(true)
         .skipEmptyLines(false)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .maxBufferSize(2 * Text.MAX_RECORD);
   }
 }

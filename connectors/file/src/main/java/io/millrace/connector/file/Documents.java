@@ -37,8 +37,7 @@ public final class Documents {
   private Options options(@Nullable FileFormat format) {
     return options.computeIfAbsent(
         format,
-        unused ->
-            Options.forInput(request.endpoint(), Path.of(format == null ? "" : "." + format)));
+        _ -> Options.forInput(request.endpoint(), Path.of(format == null ? "" : "." + format)));
   }
 
   /**

@@ -26,14 +26,12 @@ public final class FileFaults {
   }
 
   private static String cause(IOException fault) {
-    if (fault instanceof FileAlreadyExistsException exists) {
-      return Printable.escape(exists.getFile()) + " is in the way";
-
-    } else if (fault instanceof CharacterCodingException) {
-      return "it is not UTF-8 text";
-    } else if (fault instanceof EOFException) {
-      return "it is cut short";
-    }
-    return Disk.cause(fault);
+    return switch (fault) {
+      case FileAlreadyExistsException exists ->
+          Printable.escape(exists.getFile()) + " is in the way";
+      case CharacterCodingException _ -> "it is not UTF-8 text";
+      case EOFException _ -> "it is cut short";
+      default -> Disk.cause(fault);
+    };
   }
 }

@@ -55,11 +55,10 @@ record FileSink(OutputFile file, RowWriter rows, boolean isLive, Appearance appe
   public byte[] prepare() throws IOException {
     flush();
     Written written = file.sync();
-    return Saved.encode(
-        out -> {
-          written.write(out);
-          appearance.write(out);
-        });
+    return Saved.encode(out -> {
+      written.write(out);
+      appearance.write(out);
+    });
   }
 
   @Override

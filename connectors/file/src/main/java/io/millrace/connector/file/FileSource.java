@@ -96,13 +96,12 @@ final class FileSource implements Source {
     if (isPipe || wasComplete) {
       return request.position();
     }
-    return Saved.encode(
-        out -> {
-          out.writeInt(index);
-          out.writeLong(earlier);
-          file.reached(rowsOfFile.getAsLong()).write(out);
-          out.writeBoolean(isComplete);
-        });
+    return Saved.encode(out -> {
+      out.writeInt(index);
+      out.writeLong(earlier);
+      file.reached(rowsOfFile.getAsLong()).write(out);
+      out.writeBoolean(isComplete);
+    });
   }
 
   private static RowReader start(InputFile file, Path path, SourceRequest request)

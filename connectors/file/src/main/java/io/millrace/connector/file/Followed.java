@@ -20,16 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Followed(String name, String path, String identity, Reached reached) {
   static byte[] encode(List<Followed> files) {
-    return Saved.encode(
-        out -> {
-          out.writeInt(files.size());
-          for (Followed file : files) {
-            out.writeUTF(file.name);
-            out.writeUTF(file.path);
-            out.writeUTF(file.identity);
-            file.reached.write(out);
-          }
-        });
+    return Saved.encode(out -> {
+      out.writeInt(files.size());
+      for (Followed file : files) {
+        out.writeUTF(file.name);
+        out.writeUTF(file.path);
+        out.writeUTF(file.identity);
+        file.reached.write(out);
+      }
+    });
   }
 
   static List<Followed> decode(byte[] position) throws IOException {

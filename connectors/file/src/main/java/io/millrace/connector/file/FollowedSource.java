@@ -115,14 +115,13 @@ final class FollowedSource implements Source {
   @Override
   public byte[] position() {
     List<Followed> files = new ArrayList<>();
-    tails.forEach(
-        (identity, tail) ->
-            files.add(
-                new Followed(
-                    tail.name,
-                    base.relativize(tail.path.toAbsolutePath()).toString(),
-                    identity.toString(),
-                    tail.reached())));
+    tails.forEach((identity, tail) ->
+        files.add(
+            new Followed(
+                tail.name,
+                base.relativize(tail.path.toAbsolutePath()).toString(),
+                identity.toString(),
+                tail.reached())));
     files.addAll(resumed.keySet());
     return Followed.encode(files);
   }
@@ -144,7 +143,7 @@ final class FollowedSource implements Source {
 
   @Override
   public void read(Collector collector) throws IOException {
-    try (Closeable unused = this::closeTails) {
+    try (Closeable _ = this::closeTails) {
       catchUp(collector);
       Map<Object, Path> present = look(collector);
       if (present.isEmpty()) {

@@ -148,7 +148,7 @@ record Header(Dialect dialect, List<Integer> positions, int fewest, int most, bo
         Dialect dialect, long line, int length, List<String> names, List<Field> fields) {
       Map<String, List<Integer>> byName = new HashMap<>();
       for (int i = 0; i < names.size(); i++) {
-        byName.computeIfAbsent(FieldPath.loose(names.get(i)), unused -> new ArrayList<>()).add(i);
+        byName.computeIfAbsent(FieldPath.loose(names.get(i)), _ -> new ArrayList<>()).add(i);
       }
       List<List<Integer>> matches =
           fields.stream().map(field -> matches(FieldPath.of(field), names, byName)).toList();

@@ -68,7 +68,7 @@ public final class Inference {
    * @throws DeploymentException if it cannot be read
    */
   public static Inference of(Endpoint file) {
-    return of(file, null, unused -> {});
+    return of(file, null, _ -> {});
   }
 
   /** As {@link #of(Endpoint)}, with another name for the file in messages if one is given. */
@@ -152,11 +152,10 @@ public final class Inference {
           .flatMap(rival -> numbers.stream().map(column -> column.differing(style, rival)))
           .filter(Objects::nonNull)
           .findFirst()
-          .map(
-              number ->
-                  Remark.doubt(
-                      "the mark in '%s' may be decimal or between thousands; see the options decimal and grouping",
-                      number))
+          .map(number ->
+              Remark.doubt(
+                  "the mark in '%s' may be decimal or between thousands; see the options decimal and grouping",
+                  number))
           .ifPresent(survey.remarks::add);
     }
     survey.options.putAll(style.options());

@@ -62,12 +62,11 @@ final class PathTemplate {
     String name =
         UNSAFE
             .matcher(value)
-            .replaceAll(
-                c ->
-                    HexFormat.of()
-                        .withUpperCase()
-                        .withPrefix("%")
-                        .formatHex(c.group().getBytes(UTF_8)));
+            .replaceAll(c ->
+                HexFormat.of()
+                    .withUpperCase()
+                    .withPrefix("%")
+                    .formatHex(c.group().getBytes(UTF_8)));
     if (name.getBytes(UTF_8).length <= MAX_BYTES) {
       return name;
     }

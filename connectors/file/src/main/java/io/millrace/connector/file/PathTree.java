@@ -32,7 +32,7 @@ final class PathTree {
   void add(List<Object> steps, int column) {
     PathTree tree = this;
     for (Object step : steps) {
-      tree = tree.children.computeIfAbsent(step, unused -> new PathTree());
+      tree = tree.children.computeIfAbsent(step, _ -> new PathTree());
     }
     tree.columns = IntStream.concat(IntStream.of(tree.columns), IntStream.of(column)).toArray();
   }
@@ -89,12 +89,11 @@ final class PathTree {
     }
     String loose = FieldPath.loose(key);
     List<PathTree> alike = new ArrayList<>();
-    children.forEach(
-        (step, tree) -> {
-          if (step instanceof String name && FieldPath.loose(name).equals(loose)) {
-            alike.add(tree);
-          }
-        });
+    children.forEach((step, tree) -> {
+      if (step instanceof String name && FieldPath.loose(name).equals(loose)) {
+        alike.add(tree);
+      }
+    });
     return alike.size() == 1 ? new Match(alike.get(0), false) : NONE;
   }
 

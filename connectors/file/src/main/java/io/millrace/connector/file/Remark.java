@@ -29,6 +29,7 @@ public record Remark(Kind kind, String text) {
     return of(Kind.DOUBT, format, values);
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
   static Remark of(Kind kind, String format, Object... values) {
     return new Remark(kind, Printable.escape(String.format(Locale.ROOT, format, values)));
   }

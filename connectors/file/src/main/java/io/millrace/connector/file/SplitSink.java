@@ -90,11 +90,10 @@ final class SplitSink implements Sink {
     results = ResultFields.of(request.queries());
     keyFields =
         results.stream()
-            .map(
-                fields ->
-                    template.columns().stream()
-                        .mapToInt(name -> fields.indexOf(name, "the output is split by"))
-                        .toArray())
+            .map(fields ->
+                template.columns().stream()
+                    .mapToInt(name -> fields.indexOf(name, "the output is split by"))
+                    .toArray())
             .toArray(int[][]::new);
     isArray = options.format() == FileFormat.JSON;
     rows = RowWriter.of(isArray ? FileFormat.JSONL : options.format(), written, results, options);
@@ -144,7 +143,7 @@ final class SplitSink implements Sink {
 
   private Part addPart(Path target, Written earlier) throws IOException {
     Part part =
-        new Part(target, new Draft(target, unused -> drafts.resolve(draftName(target)), earlier));
+        new Part(target, new Draft(target, _ -> drafts.resolve(draftName(target)), earlier));
     part.written = earlier;
     byPath.put(target, part);
     return part;
@@ -204,7 +203,7 @@ final class SplitSink implements Sink {
   }
 
   private ByteArrayOutputStream waitingFor(Part part) {
-    return waiting.computeIfAbsent(part, unused -> new ByteArrayOutputStream());
+    return waiting.computeIfAbsent(part, _ -> new ByteArrayOutputStream());
   }
 
   /** Gzipped pieces, one after another, are a gzipped file. */
@@ -239,16 +238,15 @@ final class SplitSink implements Sink {
     flush();
     sync();
     isSaved = !byPath.isEmpty();
-    return Saved.encode(
-        out -> {
-          out.writeInt(byPath.size());
-          appearance.write(out);
-          for (Part part : byPath.values()) {
-            out.writeUTF(template.folder.relativize(part.target).toString());
-            ByteArrayOutputStream pending = waiting.getOrDefault(part, new ByteArrayOutputStream());
-            requireNonNull(part.written).followedBy(pending.toByteArray()).write(out);
-          }
-        });
+    return Saved.encode(out -> {
+      out.writeInt(byPath.size());
+      appearance.write(out);
+      for (Part part : byPath.values()) {
+        out.writeUTF(template.folder.relativize(part.target).toString());
+        ByteArrayOutputStream pending = waiting.getOrDefault(part, new ByteArrayOutputStream());
+        requireNonNull(part.written).followedBy(pending.toByteArray()).write(out);
+      }
+    });
   }
 
   private void sync() throws IOException {
@@ -302,7 +300,7 @@ final class SplitSink implements Sink {
 
   @Override
   public void close() throws IOException {
-    try (Closeable unused = this::discard) {
+    try (Closeable _ = this::discard) {
       if (isLive && !isCommitted) {
         complete();
       }

@@ -156,14 +156,16 @@ final class Tail implements Closeable {
 
     @Override
     public int read(byte[] bytes, int at, int length) throws IOException {
-      while (length > 0) {
+      if (length == 0) {
+        return 0;
+      }
+      while (true) {
         int count = isLastTurn || file.offset() >= turnEnd ? 0 : file.read(bytes, at, length);
         if (count > 0) {
           return count;
         }
         pause();
       }
-      return 0;
     }
   }
 }

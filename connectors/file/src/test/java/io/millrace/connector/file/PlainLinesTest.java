@@ -100,11 +100,8 @@ class PlainLinesTest {
                   i / 8.0,
                   -i,
                   i % 2)
-              .map(
-                  v ->
-                      random.nextInt(20) > 0
-                          ? v
-                          : ODD_VALUES.get(random.nextInt(ODD_VALUES.size())))
+              .map(v ->
+                  random.nextInt(20) > 0 ? v : ODD_VALUES.get(random.nextInt(ODD_VALUES.size())))
               .toArray();
       String shape = shapes.get(random.nextInt(4) > 0 ? 0 : random.nextInt(shapes.size()));
       StringBuilder line = new StringBuilder(shape.formatted(values));

@@ -55,14 +55,13 @@ final class Service {
     options
         .endpoint()
         .options()
-        .forEach(
-            (name, value) -> {
-              if (name.equals(HEADER + "content-type")) {
-                throw options.wrong(name, "left out; give the option content_type");
-              } else if (name.startsWith(HEADER)) {
-                setHeader(name, name.substring(HEADER.length()), value);
-              }
-            });
+        .forEach((name, value) -> {
+          if (name.equals(HEADER + "content-type")) {
+            throw options.wrong(name, "left out; give the option content_type");
+          } else if (name.startsWith(HEADER)) {
+            setHeader(name, name.substring(HEADER.length()), value);
+          }
+        });
     // Otherwise a plain request asks for an upgrade to HTTP/2, which some servers refuse.
     client =
         HttpClient.newBuilder()

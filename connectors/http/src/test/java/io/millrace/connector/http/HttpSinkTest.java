@@ -216,7 +216,7 @@ class HttpSinkTest {
           """)
   void aServiceThatKeepsFailingStopsTheQuery(
       int code, String header, String value, int tries, String cause) {
-    List.of(1, 2, 3).forEach(unused -> answers.add(status(code, header, value)));
+    List.of(1, 2, 3).forEach(_ -> answers.add(status(code, header, value)));
     Deployment deployment =
         deploy("retries = 2, retry_delay = '1 ms', path = '/s3cret', \"header.K\" = 's3cret'");
 

@@ -143,11 +143,13 @@ abstract class DatabaseCases {
     execute(
         """
         CREATE TABLE t (b BOOLEAN, l BIGINT, d DECIMAL(9,2), f REAL, x DOUBLE PRECISION, y BYTEA,
-          dt DATE, t1 TIMESTAMP, t2 TIMESTAMP WITH TIME ZONE, "Odd"" name" VARCHAR(9), i VARCHAR(9))""");
+          dt DATE, t1 TIMESTAMP, t2 TIMESTAMP WITH TIME ZONE, "Odd"" name" VARCHAR(9), i VARCHAR(9))\
+        """);
     String columns =
         """
         b BOOLEAN, l BIGINT, d DECIMAL(9,2), f FLOAT, x DOUBLE, y VARBINARY, dt DATE, t1 TIMESTAMP,
-        t2 TIMESTAMP, "odd"" name" VARCHAR, i INTERVAL""";
+        t2 TIMESTAMP, "odd"" name" VARCHAR, i INTERVAL\
+        """;
     Deployment writer =
         deploy(
             "CREATE STREAM v ("

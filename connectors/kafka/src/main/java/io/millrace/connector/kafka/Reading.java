@@ -74,11 +74,10 @@ final class Reading {
     // Offsets also go to the markers of transactions, and to records that were aborted.
     records
         .nextOffsets()
-        .forEach(
-            (id, next) -> {
-              Partition partition = requireNonNull(partitions.get(id.partition()));
-              partition.next = Math.min(partition.stop, next.offset());
-            });
+        .forEach((id, next) -> {
+          Partition partition = requireNonNull(partitions.get(id.partition()));
+          partition.next = Math.min(partition.stop, next.offset());
+        });
     List<Partition> behind = partitions.values().stream().filter(this::isBehind).toList();
     pace(behind);
     if (isLive && (records.isEmpty() || behind.isEmpty())) {

@@ -47,14 +47,13 @@ record TopicAddress(List<String> servers, String topic) {
               "kafka", server.substring(0, colon), Integer.parseInt(server.substring(colon + 1))));
     }
     new TreeMap<>(endpoint.options())
-        .forEach(
-            (name, value) -> {
-              if (name.endsWith("store.location")) {
-                all.add(new Reach(Reach.Kind.FILE, new File(value).getAbsolutePath()));
-              } else if (name.contains(".") && !HARMLESS.matcher(name).matches()) {
-                all.add(new Reach(Reach.Kind.CLASS, name));
-              }
-            });
+        .forEach((name, value) -> {
+          if (name.endsWith("store.location")) {
+            all.add(new Reach(Reach.Kind.FILE, new File(value).getAbsolutePath()));
+          } else if (name.contains(".") && !HARMLESS.matcher(name).matches()) {
+            all.add(new Reach(Reach.Kind.CLASS, name));
+          }
+        });
     return all;
   }
 }

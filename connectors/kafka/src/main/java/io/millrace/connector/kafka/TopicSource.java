@@ -59,11 +59,9 @@ final class TopicSource implements Source {
     Map<TopicPartition, Long> ends = consumer.endOffsets(ids);
     Map<TopicPartition, Long> starts = skipsBacklog ? ends : consumer.beginningOffsets(ids);
     List<Partition> found = new ArrayList<>();
-    starts.forEach(
-        (id, start) ->
-            found.add(
-                new Partition(
-                    id, start, isLive ? Partition.NO_STOP : ends.getOrDefault(id, start))));
+    starts.forEach((id, start) ->
+        found.add(
+            new Partition(id, start, isLive ? Partition.NO_STOP : ends.getOrDefault(id, start))));
     return found;
   }
 

@@ -127,11 +127,10 @@ class CrashTest extends WithCluster {
   /** Rows keep coming, so that a kill finds a checkpoint or a transaction under way. */
   private void feedUntilRowsComeOut() throws Exception {
     int before = sent;
-    await(
-        () -> {
-          feed(200);
-          return isAlive() && numbers(copies).size() > before;
-        });
+    await(() -> {
+      feed(200);
+      return isAlive() && numbers(copies).size() > before;
+    });
   }
 
   private void feed(int rows) throws InterruptedException {

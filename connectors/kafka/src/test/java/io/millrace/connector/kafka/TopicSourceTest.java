@@ -60,14 +60,13 @@ class TopicSourceTest extends WithCluster {
   private void follow(String text) {
     Deployment deployment = deploy(text);
     runner =
-        new Thread(
-            () -> {
-              try {
-                deployment.run(Ending.AT_LAST_ROW);
-              } catch (UncheckedIOException e) {
-                news.add(e.getMessage());
-              }
-            });
+        new Thread(() -> {
+          try {
+            deployment.run(Ending.AT_LAST_ROW);
+          } catch (UncheckedIOException e) {
+            news.add(e.getMessage());
+          }
+        });
     runner.start();
   }
 
@@ -89,7 +88,8 @@ class TopicSourceTest extends WithCluster {
             """
             CREATE STREAM s (v VARCHAR, _key VARCHAR, _timestamp TIMESTAMP, _partition INT, _offset BIGINT)
               FROM KAFKA '%s' WITH (stop = latest);
-            SELECT * FROM s"""
+            SELECT * FROM s\
+            """
                 .formatted(cluster.address(topic)))
         .run(Ending.AT_LAST_ROW);
 

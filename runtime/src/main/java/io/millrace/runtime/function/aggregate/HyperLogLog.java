@@ -9,15 +9,15 @@ import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.apache.datasketches.hll.HllUnion;
 import org.apache.datasketches.hll.TgtHllType;
-import org.apache.datasketches.hll.Union;
 
 /** A DataSketches HLL sketch, apart from its accumulator so that it is loaded only when used. */
 final class HyperLogLog implements Persistent, Sized {
   /** 4,096 registers, for a standard error of 1.6%. */
   private static final int LOG_REGISTERS = 12;
 
-  private final Union union = new Union(LOG_REGISTERS);
+  private final HllUnion union = new HllUnion(LOG_REGISTERS);
 
   void add(long key) {
     union.update(key);
@@ -63,6 +63,6 @@ final class HyperLogLog implements Persistent, Sized {
   public void restore(DataInput in) throws IOException {
     byte[] bytes = new byte[in.readChar()];
     in.readFully(bytes);
-    union.update(Union.heapify(bytes).getResult(TgtHllType.HLL_8));
+    union.update(HllUnion.heapify(bytes).getResult(TgtHllType.HLL_8));
   }
 }

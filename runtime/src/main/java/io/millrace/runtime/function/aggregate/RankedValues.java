@@ -27,13 +27,12 @@ class RankedValues<T> extends ValueMultiset<List<@Nullable Object>> {
   final List<@Nullable T> values() {
     List<@Nullable T> values = new ArrayList<>();
     counts()
-        .forEach(
-            (pair, count) -> {
-              Limits.checkElements(values.size() + count);
-              for (long i = 0; i < count; i++) {
-                values.add(valueOf(pair));
-              }
-            });
+        .forEach((pair, count) -> {
+          Limits.checkElements(values.size() + count);
+          for (long i = 0; i < count; i++) {
+            values.add(valueOf(pair));
+          }
+        });
     return values;
   }
 }

@@ -38,18 +38,19 @@ class ValueMultiset<V> implements Persistent, Sized {
   }
 
   private static long bytesOf(@Nullable Object value) {
-    if (value instanceof String text) {
-      return 40 + 2L * text.length();
-    } else if (value instanceof Map<?, ?> map) {
-      return (long) ENTRY_BYTES * map.size() + bytesOf(map.keySet()) + bytesOf(map.values());
-    } else if (value instanceof Collection<?> elements) {
-      long total = 48;
-      for (Object element : elements) {
-        total += 4 + bytesOf(element);
+    return switch (value) {
+      case String text -> 40 + 2L * text.length();
+      case Map<?, ?> map ->
+          (long) ENTRY_BYTES * map.size() + bytesOf(map.keySet()) + bytesOf(map.values());
+      case Collection<?> elements -> {
+        long total = 48;
+        for (Object element : elements) {
+          total += 4 + bytesOf(element);
+        }
+        yield total;
       }
-      return total;
-    }
-    return value instanceof BigDecimal ? 96 : 16;
+      case null, default -> value instanceof BigDecimal ? 96 : 16;
+    };
   }
 
   @Override

@@ -26,7 +26,7 @@ public final class RegexFunctions {
   @ScalarFunction(value = "regexp_count", doc = "The number of matches.")
   public static int count(String text, Regex pattern) {
     int count = 0;
-    for (Match unused : pattern.all(text)) {
+    for (var _ : pattern.all(text)) {
       count++;
     }
     return count;

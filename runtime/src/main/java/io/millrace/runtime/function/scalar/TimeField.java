@@ -61,14 +61,13 @@ public final class TimeField {
         Stream.of(Part.values())
             .filter(p -> name.equalsIgnoreCase(p.name()) || name.equalsIgnoreCase(p + "s"))
             .findAny()
-            .orElseThrow(
-                () ->
-                    new ValueException(
-                        quote(name)
-                            + " is not a part of a time; use one of "
-                            + Arrays.toString(Part.values())
-                                .toLowerCase(Locale.ROOT)
-                                .replaceAll("[\\[\\]]", "")));
+            .orElseThrow(() ->
+                new ValueException(
+                    quote(name)
+                        + " is not a part of a time; use one of "
+                        + Arrays.toString(Part.values())
+                            .toLowerCase(Locale.ROOT)
+                            .replaceAll("[\\[\\]]", "")));
   }
 
   /** The time of day needs no calendar. */

@@ -31,15 +31,14 @@ class AccumulatorsTest {
   Stream<DynamicTest> agreeWithRecomputation() {
     return AggregateLibrary.CLASSES.stream()
         .flatMap(type -> Driver.methods(type, "add").stream())
-        .map(
-            add ->
-                dynamicTest(
-                    add.toString(),
-                    () -> {
-                      for (int seed = 0; seed < 12; seed++) {
-                        run(add, new SplittableRandom(seed));
-                      }
-                    }));
+        .map(add ->
+            dynamicTest(
+                add.toString(),
+                () -> {
+                  for (int seed = 0; seed < 12; seed++) {
+                    run(add, new SplittableRandom(seed));
+                  }
+                }));
   }
 
   private static void run(Method add, SplittableRandom random) throws Exception {

@@ -125,12 +125,11 @@ final class Recomputation {
     BigDecimal totalA = total(a);
     BigDecimal totalB = total(b);
     return rows.stream()
-        .map(
-            row ->
-                exact(row.get(a))
-                    .multiply(n)
-                    .subtract(totalA)
-                    .multiply(exact(row.get(b)).multiply(n).subtract(totalB)))
+        .map(row ->
+            exact(row.get(a))
+                .multiply(n)
+                .subtract(totalA)
+                .multiply(exact(row.get(b)).multiply(n).subtract(totalB)))
         .reduce(BigDecimal.ZERO, BigDecimal::add)
         .divide(n.pow(2), DECIMAL128)
         .doubleValue();

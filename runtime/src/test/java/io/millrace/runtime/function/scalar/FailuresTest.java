@@ -17,6 +17,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -157,7 +158,7 @@ class FailuresTest {
     if (parameter.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
       samples.add(null);
     }
-    return samples;
+    return Collections.unmodifiableList(samples);
   }
 
   private static Stream<Object> prepare(Class<?> type, Object text) {
