@@ -77,7 +77,7 @@ final class CsvRecords {
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     } catch (CsvParseException e) {
-      if (!(e.getCause() instanceof CsvParseException)) {
+      if (e.getCause() != null) {
         throw e.getCause() instanceof RuntimeException fromCollector ? fromCollector : e;
       }
     }
