@@ -1,7 +1,5 @@
 package io.millrace.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.millrace.api.CompileException;
 import io.millrace.api.Diagnostic;
 import io.millrace.api.Program;
@@ -18,6 +16,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 @Command(name = "check", description = "Reports every error and warning, and runs nothing.")
 final class CheckCommand implements Callable<Integer> {
@@ -54,7 +55,7 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   /** State that is refused counts as an error. */
-  private int report(List<Diagnostic> found, List<StateChange> changes) throws IOException {
+  private int report(List<Diagnostic> found, List<StateChange> changes) {
     long warnings = found.stream().filter(d -> d.severity() != Diagnostic.Severity.ERROR).count();
     long errors =
         found.size()
@@ -80,27 +81,27 @@ final class CheckCommand implements Callable<Integer> {
     return Script.of(file, null).diagnostics().stream();
   }
 
-  private static void printJson(List<Diagnostic> diagnostics, List<StateChange> changes)
-      throws IOException {
-    JsonGenerator json = new JsonFactory().createGenerator((OutputStream) System.out);
+  private static void printJson(List<Diagnostic> diagnostics, List<StateChange> changes) {
+    JsonGenerator json =
+        new JsonFactory().createGenerator(ObjectWriteContext.empty(), (OutputStream) System.out);
     json.writeStartArray();
     for (Diagnostic diagnostic : diagnostics) {
       json.writeStartObject();
-      json.writeStringField("severity", diagnostic.severity().name().toLowerCase(Locale.ROOT));
-      json.writeStringField("file", diagnostic.source());
-      json.writeNumberField("line", diagnostic.line());
-      json.writeNumberField("column", diagnostic.column());
-      json.writeNumberField("length", diagnostic.length());
-      json.writeStringField("message", diagnostic.message());
+      json.writeStringProperty("severity", diagnostic.severity().name().toLowerCase(Locale.ROOT));
+      json.writeStringProperty("file", diagnostic.source());
+      json.writeNumberProperty("line", diagnostic.line());
+      json.writeNumberProperty("column", diagnostic.column());
+      json.writeNumberProperty("length", diagnostic.length());
+      json.writeStringProperty("message", diagnostic.message());
       json.writeEndObject();
     }
     for (StateChange change : changes) {
       json.writeStartObject();
-      json.writeStringField(
+      json.writeStringProperty(
           "severity", change.kind() == StateChange.Kind.REFUSED ? "error" : "note");
-      json.writeStringField("name", change.name());
-      json.writeStringField("state", change.kind().name().toLowerCase(Locale.ROOT));
-      json.writeStringField("message", change.toString());
+      json.writeStringProperty("name", change.name());
+      json.writeStringProperty("state", change.kind().name().toLowerCase(Locale.ROOT));
+      json.writeStringProperty("message", change.toString());
       json.writeEndObject();
     }
     json.writeEndArray();

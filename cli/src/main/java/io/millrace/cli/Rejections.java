@@ -2,18 +2,22 @@ package io.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.millrace.api.MillraceException;
 import io.millrace.api.Rejection;
 import io.millrace.connector.file.OutputFile;
 import io.millrace.runtime.text.Printable;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Shows the first few rejected rows, and writes them all to the file of {@code --rejects}. Rows
@@ -25,7 +29,8 @@ final class Rejections implements Consumer<Rejection>, Closeable {
   private final boolean isStrict;
   private boolean isLive;
   private @Nullable OutputFile file;
-  private @Nullable JsonGenerator json;
+  private @Nullable JsonFactory json;
+  private OutputStream lines = OutputStream.nullOutputStream();
   private long count;
 
   Rejections(boolean isStrict) {
@@ -37,14 +42,16 @@ final class Rejections implements Consumer<Rejection>, Closeable {
     this.isLive = isLive;
   }
 
-  void writeTo(OutputFile opened) throws IOException {
+  void writeTo(OutputFile opened) {
     file = opened;
-    json = new JsonFactory().setRootValueSeparator(null).createGenerator(opened.bytes());
+    json = new JsonFactory();
+    lines = new BufferedOutputStream(opened.bytes());
   }
 
   /** The bytes by which a later run goes on with the file. */
   byte[] save() throws IOException {
-    requireNonNull(json).flush();
+
+    lines.flush();
     return requireNonNull(file).save();
   }
 
@@ -56,11 +63,11 @@ final class Rejections implements Consumer<Rejection>, Closeable {
       System.err.println("warning: " + Counts.of(count, "row") + " rejected so far");
     }
     try {
-      if (json != null) {
-        write(json, rejection);
+      if (json != null && file != null) {
+        lines.write(line(json, rejection));
         if (isLive) {
-          json.flush();
-          requireNonNull(file).publish();
+          lines.flush();
+          file.publish();
         }
       }
       if (isStrict && !rejection.isDropped()) {
@@ -72,22 +79,26 @@ final class Rejections implements Consumer<Rejection>, Closeable {
     }
   }
 
-  private static void write(JsonGenerator json, Rejection rejection) throws IOException {
+  private static byte[] line(JsonFactory factory, Rejection rejection) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    JsonGenerator json = factory.createGenerator(ObjectWriteContext.empty(), line);
     json.writeStartObject();
-    json.writeStringField("source", rejection.source());
-    json.writeNumberField("position", rejection.position());
-    json.writeStringField("query", rejection.query());
-    json.writeStringField("reason", rejection.reason().name().toLowerCase(Locale.ROOT));
-    json.writeStringField("detail", rejection.detail());
-    json.writeStringField("raw", rejection.raw());
+    json.writeStringProperty("source", rejection.source());
+    json.writeNumberProperty("position", rejection.position());
+    json.writeStringProperty("query", rejection.query());
+    json.writeStringProperty("reason", rejection.reason().name().toLowerCase(Locale.ROOT));
+    json.writeStringProperty("detail", rejection.detail());
+    json.writeStringProperty("raw", rejection.raw());
     json.writeEndObject();
     json.writeRaw('\n');
+    json.close();
+    return line.toByteArray();
   }
 
   /** Completes the file, and says how many rows were not shown. */
   void finish() throws IOException {
-    if (json != null && file != null) {
-      json.flush();
+    if (file != null) {
+      lines.flush();
       file.commit();
     }
     if (count > SHOWN) {

@@ -3,13 +3,13 @@ package io.millrace.cli;
 import static io.millrace.cli.Outcome.cql;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class CheckAndExplainTest {
   @TempDir Path directory;
@@ -33,8 +33,8 @@ class CheckAndExplainTest {
   void checkSpeaksJsonToTools() throws IOException {
     JsonNode found =
         new ObjectMapper().readTree(cql("check", "--format=json", wrongScript()).out());
-    assertThat(found.findValuesAsText("line")).containsExactly("2", "3");
-    assertThat(found.at("/0/severity").asText()).isEqualTo("error");
+    assertThat(found.findValuesAsString("line")).containsExactly("2", "3");
+    assertThat(found.at("/0/severity").asString()).isEqualTo("error");
     assertThat(found.at("/0/length").asInt()).isEqualTo(5);
   }
 

@@ -9,7 +9,7 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.javalin.http.UnauthorizedResponse;
-import io.javalin.json.JavalinJackson;
+import io.javalin.json.JavalinJackson3;
 import io.millrace.api.DeploymentException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -74,7 +74,7 @@ final class Door {
     config.jetty.modifyHttpConfiguration(http -> http.setInputBufferSize(READ_BUFFER));
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;
-    config.jsonMapper(new JavalinJackson(Json.MAPPER, false));
+    config.jsonMapper(new JavalinJackson3(Json.MAPPER, false));
     config.routes.beforeMatched(this::authorise);
   }
 

@@ -1,12 +1,12 @@
 package io.millrace.server;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.millrace.api.RecentRejection;
 import io.millrace.api.Rejection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The calls that show what streams and queries are doing, and what they have rejected. */
 record StatusRoutes(Applications applications) {

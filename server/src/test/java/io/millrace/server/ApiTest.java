@@ -3,7 +3,6 @@ package io.millrace.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.javalin.Javalin;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The API as a whole: its description, its token and its port. */
 class ApiTest {
@@ -41,7 +41,7 @@ class ApiTest {
         .containsExactlyInAnyOrderElementsOf(
             described().stream().map(call -> call.method + " " + call.path).toList());
     JsonNode description = SERVED.get("/openapi.json").json();
-    assertThat(description.findValuesAsText("$ref"))
+    assertThat(description.findValuesAsString("$ref"))
         .isNotEmpty()
         .allMatch(to -> description.at(to.substring(1)).isObject());
   }

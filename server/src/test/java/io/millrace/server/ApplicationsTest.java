@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 @Timeout(60)
 class ApplicationsTest {
@@ -70,8 +70,8 @@ class ApplicationsTest {
                 Map.of("text", text, "parameters", Map.of("floor", 2), "reset", List.of("total"))))
         .is(200);
     JsonNode shown = served.get("/applications/a").json();
-    assertThat(shown.get("text").asText()).isEqualTo(text);
-    assertThat(shown.at("/parameters/floor").asText()).isEqualTo("2");
+    assertThat(shown.get("text").asString()).isEqualTo(text);
+    assertThat(shown.at("/parameters/floor").asString()).isEqualTo("2");
     for (String wrong :
         List.of(
             "",
@@ -98,7 +98,7 @@ class ApplicationsTest {
 
       String other =
           STREAM + "CREATE QUERY total AS SELECT k, COUNT(*) AS n FROM s [ROWS 5] GROUP BY k";
-      assertThat(served.put("a?dry_run=true", other).is(200).json().findValuesAsText("state"))
+      assertThat(served.put("a?dry_run=true", other).is(200).json().findValuesAsString("state"))
           .contains("refused");
       assertThat(served.put("a", other).is(400).error()).contains("reset total");
       assertThat(served.snapshot("total")).containsExactly("{\"v\":80}");
@@ -189,7 +189,7 @@ class ApplicationsTest {
             .formatted(data);
     served.put("a", stream + TOTAL + " INTO FILE '" + folder.resolve("out.jsonl") + "'").is(201);
     await().until(() -> !served.snapshot("total").isEmpty());
-    assertThat(order("a", "stop").json().get("state").asText()).isEqualTo("stopped");
+    assertThat(order("a", "stop").json().get("state").asString()).isEqualTo("stopped");
     served.get("/queries/total/snapshot").is(409);
     Files.writeString(data, "a,2\n", StandardOpenOption.APPEND);
     order("a", "start");
@@ -274,9 +274,9 @@ class ApplicationsTest {
     hook.status = 400;
     assertThat(send(1).is(500).error()).contains("400");
     send(2).is(409);
-    assertThat(served.get("/applications/a").json().get("state").asText()).isEqualTo("failed");
+    assertThat(served.get("/applications/a").json().get("state").asString()).isEqualTo("failed");
     hook.status = 204;
-    assertThat(order("a", "start").json().get("state").asText()).isEqualTo("running");
+    assertThat(order("a", "start").json().get("state").asString()).isEqualTo("running");
     send(3).is(200);
     assertThat(hook.bodies).singleElement().asString().contains("\"v\":3");
   }
@@ -288,7 +288,7 @@ class ApplicationsTest {
     try (Served own =
         new Served(
             settings -> settings.file(first).file(second).parameters(Map.of("floor", "1")))) {
-      assertThat(own.get("/applications").json().findValuesAsText("name"))
+      assertThat(own.get("/applications").json().findValuesAsString("name"))
           .containsExactly("first", "my_rules");
     }
     assertThatThrownBy(

@@ -215,7 +215,7 @@ class ConsoleTest {
     browser.press("Deploy");
 
     shows("h1", "dear");
-    assertThat(served.get("/applications/dear").json().at("/parameters/floor").asText())
+    assertThat(served.get("/applications/dear").json().at("/parameters/floor").asString())
         .isEqualTo("10");
 
     browser.press("Stop");

@@ -2,7 +2,6 @@ package io.millrace.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.management.ManagementFactory;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -19,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class DiagnosticsTest {
   private static Served served;
@@ -59,15 +59,15 @@ class DiagnosticsTest {
   void aQueryShowsItsCountersItsPlanAndWhatItWaitsFor() {
     JsonNode query = served.get("/queries/SHARES").json();
 
-    assertThat(query.get("application").asText()).isEqualTo("shop");
+    assertThat(query.get("application").asString()).isEqualTo("shop");
     assertThat(List.of("/rowsIn", "/rowsOut", "/rejected", "/watermarkLagSeconds"))
         .extracting(field -> query.at(field).asInt())
         .containsExactly(4, 1, 1, 30);
     assertThat(query.at("/latencySeconds/median").asInt()).isEqualTo(60);
-    assertThat(query.at("/waitsFor/due").asText()).contains("09:02:00");
+    assertThat(query.at("/waitsFor/due").asString()).contains("09:02:00");
 
     JsonNode filter = query.get("plan");
-    while (!filter.get("description").asText().startsWith("Filter")) {
+    while (!filter.get("description").asString().startsWith("Filter")) {
       filter = filter.get("inputs").get(0);
     }
     assertThat(List.of("rowsIn", "rowsOut", "failures"))
@@ -84,16 +84,16 @@ class DiagnosticsTest {
     assertThat(List.of("/rowsIn", "/rowsOut", "/rejectedBy/malformed", "/rejectedBy/late"))
         .extracting(field -> stream.at(field).asInt())
         .containsExactly(6, 4, 1, 1);
-    assertThat(stream.at("/columns/1/path").asText()).isEqualTo("$.sum.net");
+    assertThat(stream.at("/columns/1/path").asString()).isEqualTo("$.sum.net");
     assertThat(served.get("/streams").json()).contains(stream);
     assertThat(served.get("/status").json().get("streams")).contains(stream);
   }
 
   @Test
   void rejectedRowsComeNewestFirst() {
-    assertThat(served.get("/rejections?source=sales").json().findValuesAsText("reason"))
+    assertThat(served.get("/rejections?source=sales").json().findValuesAsString("reason"))
         .containsExactly("late", "malformed", "failed");
-    assertThat(served.get("/rejections?query=shares").json().findValuesAsText("detail"))
+    assertThat(served.get("/rejections?query=shares").json().findValuesAsString("detail"))
         .singleElement()
         .asString()
         .contains("division by zero");
@@ -110,9 +110,9 @@ class DiagnosticsTest {
   void derivedStreamsAreNamedAfterTheirApplication() {
     served.put("audit", "CREATE QUERY faults AS SELECT reason FROM rejected_rows").is(201);
 
-    assertThat(served.get("/queries/faults").json().at("/inputs/0").asText())
+    assertThat(served.get("/queries/faults").json().at("/inputs/0").asString())
         .isEqualTo("audit.rejected_rows");
-    assertThat(served.get("/streams/audit.rejected_rows").json().get("kind").asText())
+    assertThat(served.get("/streams/audit.rejected_rows").json().get("kind").asString())
         .isEqualTo("derived");
   }
 
@@ -142,7 +142,7 @@ class DiagnosticsTest {
     served.post("/applications/idle/stop", "").is(200);
 
     JsonNode query = served.get("/queries/kept").json();
-    assertThat(query.get("state").asText()).isEqualTo("stopped");
+    assertThat(query.get("state").asString()).isEqualTo("stopped");
     assertThat(query.get("rowsOut").asInt()).isEqualTo(100);
     assertThat(query.get("stateBytes").asInt()).isPositive();
     assertThat(query.get("waitsFor").isNull()).isTrue();
@@ -187,9 +187,8 @@ class DiagnosticsTest {
     JsonNode described =
         served.get("/openapi.json").json().at("/components/schemas/" + schema + "/properties");
 
-    assertThat(served.get(path).json().at(part).fieldNames())
-        .toIterable()
-        .containsExactlyInAnyOrderElementsOf(described::fieldNames);
+    assertThat(served.get(path).json().at(part).propertyNames())
+        .containsExactlyInAnyOrderElementsOf(described.propertyNames());
   }
 
   private static HttpResponse<String> withoutToken(String path) {

@@ -2,7 +2,6 @@ package io.millrace.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.icegreen.greenmail.junit5.GreenMailExtension;
 import com.icegreen.greenmail.util.ServerSetupTest;
 import jakarta.mail.internet.MimeMessage;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Runs the example as it is shipped, but for its two addresses. */
 @Timeout(60)
@@ -57,9 +57,9 @@ class DiskMonitorTest {
       points.add(
           String.join(
               " ",
-              point.get("time").asText(),
-              point.get("host").asText(),
-              point.get("disk").asText(),
+              point.get("time").asString(),
+              point.get("host").asString(),
+              point.get("disk").asString(),
               point.get("value").toString()));
     }
     return points;

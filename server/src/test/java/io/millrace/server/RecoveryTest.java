@@ -90,7 +90,7 @@ class RecoveryTest {
     send(2).is(200);
     crashAndStart(Duration.ofMinutes(1));
 
-    assertThat(served.get("/applications").json().findValuesAsText("name"))
+    assertThat(served.get("/applications").json().findValuesAsString("name"))
         .containsExactly("data", "sums", "halted");
     send(1).is(200);
     send(2).is(200);
@@ -249,7 +249,7 @@ class RecoveryTest {
   void opensTheStateOfVersion1() throws IOException {
     copy(Path.of("src/test/resources/state-1"), state());
     start(Duration.ofMinutes(1));
-    assertThat(served.get("/applications").json().findValuesAsText("state"))
+    assertThat(served.get("/applications").json().findValuesAsString("state"))
         .containsExactly("running", "stopped");
     send(1).is(200);
     send(2).is(200);

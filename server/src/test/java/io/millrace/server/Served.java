@@ -3,7 +3,6 @@ package io.millrace.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /** A server on loopback with a clock that the test moves, and a client that has its token. */
 final class Served implements AutoCloseable {
@@ -36,15 +36,11 @@ final class Served implements AutoCloseable {
     }
 
     JsonNode json() {
-      try {
-        return Json.MAPPER.readTree(body);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return Json.MAPPER.readTree(body);
     }
 
     String error() {
-      return json().path("error").asText();
+      return json().path("error").asString();
     }
   }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import tools.jackson.databind.JsonNode;
 
 @Timeout(60)
 class StreamsTest {
@@ -73,22 +73,22 @@ class StreamsTest {
             .is(422)
             .json();
     assertThat(receipt.get("accepted").asInt()).isEqualTo(2);
-    assertThat(receipt.findValuesAsText("position")).containsExactly("2", "3");
-    assertThat(receipt.findValuesAsText("line")).containsExactly("3", "4");
-    assertThat(receipt.findValuesAsText("detail").get(1)).contains("k", "NULL");
+    assertThat(receipt.findValuesAsString("position")).containsExactly("2", "3");
+    assertThat(receipt.findValuesAsString("line")).containsExactly("3", "4");
+    assertThat(receipt.findValuesAsString("detail").get(1)).contains("k", "NULL");
 
     assertThat(
             served
                 .post("/streams/s", "{\"k\":\n" + ROW + "{}")
                 .is(422)
                 .json()
-                .findValuesAsText("line"))
+                .findValuesAsString("line"))
         .containsExactly("1", "3");
 
     JsonNode inArray =
         served.post("/streams/s", "[{\"k\":\"a\",\"v\":1},7,{\"k\":\"a\",\"v\":1}").is(422).json();
-    assertThat(inArray.findValuesAsText("position")).containsExactly("2", "4");
-    assertThat(inArray.findValuesAsText("detail").get(1)).contains("cut short");
+    assertThat(inArray.findValuesAsString("position")).containsExactly("2", "4");
+    assertThat(inArray.findValuesAsString("detail").get(1)).contains("cut short");
     totalIs(5);
   }
 
@@ -165,7 +165,7 @@ class StreamsTest {
                 .post("/streams/t", "ts\n9\n4000000000")
                 .is(422)
                 .json()
-                .findValuesAsText("reason"))
+                .findValuesAsString("reason"))
         .containsExactly("late", "ahead");
     for (String wrong :
         List.of(

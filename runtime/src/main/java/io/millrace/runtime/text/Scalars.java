@@ -2,7 +2,6 @@ package io.millrace.runtime.text;
 
 import static io.millrace.runtime.text.Printable.quote;
 
-import com.fasterxml.jackson.core.io.NumberInput;
 import io.millrace.api.Type;
 import io.millrace.runtime.value.Decimals;
 import io.millrace.runtime.value.ValueException;
@@ -10,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberInput;
 
 /**
  * Booleans and numbers as text. Spaces around a value do not matter. Text that does not fit the

@@ -1,13 +1,12 @@
 package io.millrace.connector.file;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.millrace.runtime.text.Printable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** The dialect of JSON that is read, and the wording of its faults. */
 final class Json {
@@ -21,16 +20,15 @@ final class Json {
 
   /** Takes NaN and Infinity too, which Python and others write. */
   static JsonFactory newFactory() {
-    return new JsonFactoryBuilder()
+    return JsonFactory.builder()
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
         .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
         .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
         .build();
   }
 
   /** The parser's message, without its advice to programmers. */
-  static String fault(JsonProcessingException e) {
+  static String fault(JacksonException e) {
     String message = e.getOriginalMessage();
     if (e instanceof StreamConstraintsException) {
       return "the JSON is past a limit: " + message.replaceFirst(", from `.*`", "");
@@ -43,7 +41,7 @@ final class Json {
             "(?s)(: was expecting \\(JSON| \\(for \\w+ starting| \\(not recognized|: enable `"
                 + "| \\(of type| for `|: expected a valid value).*",
             "");
-    JsonLocation place = e.getLocation();
+    TokenStreamLocation place = e.getLocation();
     return "the JSON is malformed"
         + (place == null ? "" : " near character " + (place.getCharOffset() + 1))
         + (": " + Printable.shorten(cause, 160));

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.spi.Field;
 import io.millrace.spi.Format;
 import io.millrace.spi.RowBuilder;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -79,16 +77,12 @@ public final class JsonFormat implements Format {
           return cells.copyTo(row);
         }
       }
-      try {
-        String fault = objects.parse(line, 0, length);
-        fault = fault != null ? fault : cells.copyTo(row);
-        if (fault == null && isOneLine(line, length)) {
-          objects.learnShape(line, 0, length);
-        }
-        return fault;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      String fault = objects.parse(line, 0, length);
+      fault = fault != null ? fault : cells.copyTo(row);
+      if (fault == null && isOneLine(line, length)) {
+        objects.learnShape(line, 0, length);
       }
+      return fault;
     }
 
     private static boolean isOneLine(char[] line, int length) {

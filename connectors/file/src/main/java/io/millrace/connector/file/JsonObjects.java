@@ -2,21 +2,21 @@ package io.millrace.connector.file;
 
 import static io.millrace.runtime.text.Printable.quote;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.value.ValueException;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Field;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Reads JSON objects into cells, token by token. A value that no column wants is only skipped. */
 final class JsonObjects {
@@ -53,14 +53,14 @@ final class JsonObjects {
   }
 
   /** Takes a line that has just been parsed without a fault. Overwrites the cells. */
-  void learnShape(char[] chars, int start, int length) throws IOException {
+  void learnShape(char[] chars, int start, int length) {
     boolean isSampled = objects < SAMPLE || objects % SAMPLE == 0;
     if (!isSampled || shapes.size() == MAX_SHAPES || length > MAX_SHAPE_LENGTH) {
       return;
     }
     char[] record = Arrays.copyOfRange(chars, start, start + length);
     List<String> outline;
-    try (JsonParser parser = factory.createParser(record)) {
+    try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), record)) {
       outline = JsonShape.outline(record, parser);
     }
     if (outline != null && !shapes.containsKey(outline)) {
@@ -75,11 +75,12 @@ final class JsonObjects {
   }
 
   /** Fills the cells. Gives the fault, or null if there is none. */
-  @Nullable String parse(char[] chars, int start, int length) throws IOException {
+  @Nullable String parse(char[] chars, int start, int length) {
     this.chars = chars;
     this.start = start;
     cells.clear();
-    try (JsonParser parser = factory.createParser(chars, start, length)) {
+    try (JsonParser parser =
+        factory.createParser(ObjectReadContext.empty(), chars, start, length)) {
       JsonToken first = parser.nextToken();
       if (first != JsonToken.START_OBJECT
           && !(first == JsonToken.START_ARRAY && root.takesArrays())) {
@@ -88,14 +89,14 @@ final class JsonObjects {
       objects++;
       value(parser, root);
       return parser.nextToken() == null ? null : Json.MORE_THAN_ONE;
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       return Json.fault(e);
     } catch (ValueException e) {
       return e.getMessage();
     }
   }
 
-  private void value(JsonParser parser, @Nullable PathTree tree) throws IOException {
+  private void value(JsonParser parser, @Nullable PathTree tree) {
     if (tree == null) {
       parser.skipChildren();
       return;
@@ -113,18 +114,18 @@ final class JsonObjects {
       int to = (int) parser.currentLocation().getCharOffset();
       value = new String(chars, start + from, to - from);
     } else if (token != JsonToken.VALUE_NULL) {
-      value = parser.getText();
+      value = parser.getString();
     }
     for (int column : tree.columns()) {
       cells.set(column, value, token.isNumeric());
     }
   }
 
-  private void children(JsonParser parser, PathTree tree) throws IOException {
+  private void children(JsonParser parser, PathTree tree) {
     if (tree.isLeaf()) {
       parser.skipChildren();
     } else if (parser.isExpectedStartObjectToken()) {
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      for (String key = parser.nextName(); key != null; key = parser.nextName()) {
         parser.nextToken();
         value(parser, tree.member(key, objects, cells));
       }

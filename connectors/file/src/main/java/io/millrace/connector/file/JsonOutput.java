@@ -1,9 +1,5 @@
 package io.millrace.connector.file;
 
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.millrace.api.Row;
 import io.millrace.api.Type;
 import io.millrace.runtime.text.JsonText;
@@ -12,6 +8,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.io.SerializedString;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
 
 /** Writes one flat object a line, alone or in an array. NaN and the infinities are strings. */
 final class JsonOutput implements RowWriter {
@@ -21,15 +23,15 @@ final class JsonOutput implements RowWriter {
   private final boolean isArray;
   private boolean hasRows;
 
-  JsonOutput(OutputStream bytes, List<ResultFields> results, boolean isArray) throws IOException {
+  JsonOutput(OutputStream bytes, List<ResultFields> results, boolean isArray) {
     this.results = results;
     this.isArray = isArray;
     json =
-        new JsonFactoryBuilder()
+        JsonFactory.builder()
             .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
             .rootValueSeparator((String) null)
             .build()
-            .createGenerator(bytes);
+            .createGenerator(ObjectWriteContext.empty(), bytes);
     names =
         results.stream()
             .map(
@@ -39,6 +41,14 @@ final class JsonOutput implements RowWriter {
 
   @Override
   public void write(int query, Row row) throws IOException {
+    try {
+      writeObject(query, row);
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private void writeObject(int query, Row row) {
     if (isArray) {
       json.writeRaw(hasRows ? ",\n" : "[\n");
       hasRows = true;
@@ -46,7 +56,7 @@ final class JsonOutput implements RowWriter {
     ResultFields fields = results.get(query);
     json.writeStartObject();
     for (int field = 0; field < names[query].length; field++) {
-      json.writeFieldName(names[query][field]);
+      json.writeName(names[query][field]);
       value(fields.type(field), fields.text(row, field));
     }
     json.writeEndObject();
@@ -55,7 +65,7 @@ final class JsonOutput implements RowWriter {
     }
   }
 
-  private void value(Type type, @Nullable String text) throws IOException {
+  private void value(Type type, @Nullable String text) {
     if (text == null) {
       json.writeNull();
     } else if (JsonText.isQuoted(type, text)) {
@@ -72,14 +82,20 @@ final class JsonOutput implements RowWriter {
 
   @Override
   public void flush() throws IOException {
-    json.flush();
+    flushAfter("");
+  }
+
+  private void flushAfter(String text) throws IOException {
+    try {
+      json.writeRaw(text);
+      json.flush();
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    }
   }
 
   @Override
   public void finish() throws IOException {
-    if (isArray) {
-      json.writeRaw(hasRows ? "\n]\n" : "[]\n");
-    }
-    flush();
+    flushAfter(!isArray ? "" : hasRows ? "\n]\n" : "[]\n");
   }
 }

@@ -1,12 +1,11 @@
 package io.millrace.connector.file;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /**
  * The text around the scalars of a JSON record. Lines that one program wrote mostly differ only in
@@ -29,7 +28,7 @@ final class JsonShape implements LineScanner {
   }
 
   /** The text around the scalars of a well-formed record; null if one of them is not plain. */
-  static @Nullable List<String> outline(char[] record, JsonParser parser) throws IOException {
+  static @Nullable List<String> outline(char[] record, JsonParser parser) {
     List<String> around = new ArrayList<>();
     int end = 0;
     for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

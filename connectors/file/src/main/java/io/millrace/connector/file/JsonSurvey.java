@@ -1,9 +1,5 @@
 package io.millrace.connector.file;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.runtime.text.Printable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,6 +11,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Profiles JSON records. Each value that is reached through objects alone becomes a column. */
 final class JsonSurvey {
@@ -89,20 +90,21 @@ final class JsonSurvey {
   }
 
   private @Nullable String parse(Text text, int length) throws IOException {
-    try (JsonParser parser = factory.createParser(text.chars(), text.start(), length)) {
+    try (JsonParser parser =
+        factory.createParser(ObjectReadContext.empty(), text.chars(), text.start(), length)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return Json.NOT_AN_OBJECT;
       }
       members(parser, root);
       return parser.nextToken() == null ? null : Json.MORE_THAN_ONE;
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       return Json.fault(e);
     }
   }
 
   private void members(JsonParser parser, Node node) throws IOException {
     long object = ++objects;
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+    for (String key = parser.nextName(); key != null; key = parser.nextName()) {
       JsonToken token = parser.nextToken();
       if (!node.equals(root) && node.children.size() > MAX_KEYS) {
         parser.skipChildren();
@@ -128,8 +130,8 @@ final class JsonSurvey {
         node.elements.add(isHuge ? JsonToken.VALUE_STRING : next);
         parser.skipChildren();
       }
-    } else if (node.profile.isOpen() && !nulls.contains(parser.getText())) {
-      node.profile.add(parser.getText(), token.isNumeric(), place);
+    } else if (node.profile.isOpen() && !nulls.contains(parser.getString())) {
+      node.profile.add(parser.getString(), token.isNumeric(), place);
     }
     node.tokens.add(token);
   }

@@ -2,13 +2,6 @@ package io.millrace.connector.file;
 
 import static io.millrace.runtime.text.Printable.quote;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.millrace.api.Type;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.text.TimestampFormat;
@@ -19,13 +12,19 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reads JSON text as an ARRAY, a MAP or a ROW. */
 final class NestedJson {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(Json.newFactory())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
@@ -40,7 +39,7 @@ final class NestedJson {
   static @Nullable Object parse(Type type, String json, TimestampFormat times) {
     try {
       return new NestedJson(times).carrier(type, MAPPER.readTree(json));
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       throw new ValueException(quote(json) + " does not fit " + type + ": " + Json.fault(e));
     } catch (NumberFormatException e) {
       throw new ValueException(quote(json) + " has a number that is too large");
@@ -55,7 +54,7 @@ final class NestedJson {
       case ARRAY -> array(type, node);
       case MAP -> map(type, node);
       case ROW -> row(type, node);
-      default -> Texts.parse(type, node.isValueNode() ? node.asText() : node.toString(), times);
+      default -> Texts.parse(type, node.isValueNode() ? node.asString() : node.toString(), times);
     };
   }
 

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -37,6 +35,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Element;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class HttpSinkTest {
   private static final String AWKWARD =
@@ -143,9 +143,9 @@ class HttpSinkTest {
     send(AWKWARD, null);
 
     JsonNode body = new ObjectMapper().readTree(bodies().get(0));
-    assertThat(body.fieldNames()).toIterable().containsExactly("said", "raw", "n");
-    assertThat(body.get("said").asText()).isEqualTo('"' + AWKWARD + "\" \\");
-    assertThat(body.get("raw").asText()).isEqualTo(AWKWARD);
+    assertThat(body.propertyNames()).containsExactly("said", "raw", "n");
+    assertThat(body.get("said").asString()).isEqualTo('"' + AWKWARD + "\" \\");
+    assertThat(body.get("raw").asString()).isEqualTo(AWKWARD);
     assertThat(body.get("n").isNull()).isTrue();
   }
 

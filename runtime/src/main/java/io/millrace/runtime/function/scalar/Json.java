@@ -2,19 +2,19 @@ package io.millrace.runtime.function.scalar;
 
 import static io.millrace.runtime.text.Printable.quote;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.millrace.runtime.value.ValueException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Reads JSON text in one pass, without a tree. Each method reads all of it, so bad JSON fails
@@ -23,11 +23,14 @@ import org.jspecify.annotations.Nullable;
 final class Json {
   /** Names in users' data may never repeat, so they are not kept in a table. */
   private static final JsonFactory FACTORY =
-      JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(1_000).build())
+          .build();
 
   /** Reads the value that starts at the parser's token, and stops on its last token. */
   private interface Reading<T> {
-    T read(Json json) throws IOException;
+    T read(Json json);
   }
 
   private final String text;
@@ -50,7 +53,7 @@ final class Json {
     if (value == null || value.equals("null")) {
       return null;
     }
-    return value.startsWith("\"") ? read(value, json -> json.parser.getText()) : value;
+    return value.startsWith("\"") ? read(value, json -> json.parser.getString()) : value;
   }
 
   static List<String> elements(String text) {
@@ -62,7 +65,7 @@ final class Json {
   }
 
   private static <T> T read(String text, Reading<T> reading) {
-    try (JsonParser parser = FACTORY.createParser(text.toCharArray())) {
+    try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text.toCharArray())) {
       if (parser.nextToken() == null) {
         throw notJson(text, "it is empty");
       }
@@ -74,15 +77,13 @@ final class Json {
     } catch (StreamConstraintsException e) {
       throw notJson(
           text, "it nests over 1,000 deep, or has a number, name or string too long to read");
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       throw notJson(text, "it goes wrong near character " + (e.getLocation().getCharOffset() + 1));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
   /** Of two members with one name the last counts, as in PostgreSQL. */
-  private @Nullable String descend(List<?> path) throws IOException {
+  private @Nullable String descend(List<?> path) {
     if (path.isEmpty()) {
       return value();
     }
@@ -103,7 +104,7 @@ final class Json {
     return found;
   }
 
-  private @Nullable String descendArray(int index, List<?> rest) throws IOException {
+  private @Nullable String descendArray(int index, List<?> rest) {
     List<@Nullable String> candidates = new ArrayList<>();
     for (int i = 0; parser.nextToken() != JsonToken.END_ARRAY; i++) {
       if (i == index || index < 0) {
@@ -125,8 +126,7 @@ final class Json {
     }
   }
 
-  private List<String> children(JsonToken start, String kind, Reading<String> child)
-      throws IOException {
+  private List<String> children(JsonToken start, String kind, Reading<String> child) {
     if (!parser.hasToken(start)) {
       throw new ValueException(quote(text) + " is not " + kind + " in JSON");
     }
@@ -137,13 +137,13 @@ final class Json {
     return Collections.unmodifiableList(children);
   }
 
-  private String key() throws IOException {
+  private String key() {
     String name = parser.currentName();
     parser.skipChildren();
     return name;
   }
 
-  private String value() throws IOException {
+  private String value() {
     int start = (int) parser.currentTokenLocation().getCharOffset();
     parser.skipChildren();
     parser.finishToken();
