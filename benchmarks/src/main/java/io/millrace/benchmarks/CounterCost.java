@@ -1,12 +1,8 @@
 package io.millrace.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.benchmarks.workload.Checksum;
 import io.millrace.benchmarks.workload.Contender;
 import io.millrace.benchmarks.workload.Workload;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -54,8 +50,8 @@ public final class CounterCost implements LongSupplier {
     DoubleSummaryStatistics logs = new DoubleSummaryStatistics();
     for (int i = 0; i < trials; i++) {
       boolean firstCounts = i % 2 == 0;
-      LongSupplier first = new Copy(firstCounts).start(workload);
-      LongSupplier second = new Copy(!firstCounts).start(workload);
+      LongSupplier first = new Counting(firstCounts).start(workload);
+      LongSupplier second = new Counting(!firstCounts).start(workload);
       medianRatio(first, second, WARM_UP_NANOS);
       double log = Math.log(medianRatio(first, second, TIMED_NANOS));
       logs.accept(firstCounts ? log : -log);
@@ -78,55 +74,31 @@ public final class CounterCost implements LongSupplier {
     return ratios.get(ratios.size() / 2);
   }
 
-  /** Millrace's classes anew, so that the JIT treats them on their own. */
-  private static final class Copy extends ClassLoader {
+  /** A copy whose compiler generates counters, or none. */
+  private static final class Counting extends Copy {
     private static final String COUNTS = "io.millrace.compiler.codegen.RowCounts";
 
     private final boolean counts;
     private boolean isEdited;
 
-    Copy(boolean counts) {
-      super(CounterCost.class.getClassLoader());
+    Counting(boolean counts) {
       this.counts = counts;
     }
 
     LongSupplier start(Workload workload) throws ReflectiveOperationException {
-      Thread thread = Thread.currentThread();
-      ClassLoader outer = thread.getContextClassLoader();
-      thread.setContextClassLoader(this);
-      try {
-        Object side =
-            loadClass(CounterCost.class.getName())
-                .getConstructor(String.class)
-                .newInstance(workload.name());
-        if (!counts && !isEdited) {
-          throw new IllegalStateException(COUNTS + " has no method increment to leave out");
-        }
-        return (LongSupplier) side;
-      } finally {
-        thread.setContextClassLoader(outer);
+      Object side = start(CounterCost.class, workload.name());
+      if (!counts && !isEdited) {
+        throw new IllegalStateException(COUNTS + " has no method increment to leave out");
       }
-    }
-
-    @Override
-    protected synchronized Class<?> loadClass(String name, boolean resolve)
-        throws ClassNotFoundException {
-      Class<?> loaded =
-          name.startsWith("io.millrace.") ? findLoadedClass(name) : super.loadClass(name, resolve);
-      if (loaded != null) {
-        return loaded;
-      }
-      try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
-        byte[] bytes = requireNonNull(in, name).readAllBytes();
-        bytes = counts || !name.equals(COUNTS) ? bytes : withoutIncrements(bytes);
-        return defineClass(name, bytes, 0, bytes.length);
-      } catch (IOException e) {
-        throw new ClassNotFoundException(name, e);
-      }
+      return (LongSupplier) side;
     }
 
     /** Empties the one method that generates an increment. */
-    private byte[] withoutIncrements(byte[] original) {
+    @Override
+    byte[] edit(String name, byte[] original) {
+      if (counts || !name.equals(COUNTS)) {
+        return original;
+      }
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
       ClassVisitor editor =
           new ClassVisitor(Opcodes.ASM9, writer) {

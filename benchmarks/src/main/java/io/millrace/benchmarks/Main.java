@@ -131,6 +131,12 @@ public final class Main implements Callable<Integer> {
           "Print what checkpoints cost W2 to W9; with no CASE, also pauses and restores for 1 and 10 million keys.")
   private boolean checkpoints;
 
+  @Option(
+      names = "--shards",
+      description =
+          "Print the rows of a batch, events/s on one thread and in two shards, and their ratio; W4 and W7 by default.")
+  private boolean shards;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -166,6 +172,10 @@ public final class Main implements Callable<Integer> {
           chosen(List.copyOf(EnumSet.range(Workload.W2, Workload.W9))),
           names.isEmpty(),
           stopwatch.isQuick());
+    } else if (shards) {
+      ShardGain.print(
+          names.isEmpty() ? List.of(Workload.W4, Workload.W7) : chosen(ShardGain.CASES),
+          stopwatch.isQuick() ? 1 : 3);
     } else if (scaling) {
       for (Scaling pair : SCALINGS) {
         printRatio(pair.name(), cost(pair.small(), variant), cost(pair.large(), variant));

@@ -51,7 +51,7 @@ public enum Way {
       case RECORDS -> records::send;
       case MAPS -> maps(engine.input(stream));
       case WRITER -> writer(engine.writer(stream));
-      case BATCHES -> new Batcher(engine.input(stream, ColumnBatch.class));
+      case BATCHES -> new Batcher(BATCH_ROWS, engine.input(stream, ColumnBatch.class)::send);
       case JSON -> json(engine.jsonInput(stream));
     };
   }
@@ -89,49 +89,5 @@ public enum Way {
             .add(trade.qty())
             .add(trade.account())
             .send();
-  }
-
-  private static final class Batcher implements Sender {
-    private final long[] times = new long[BATCH_ROWS];
-    private final String[] symbols = new String[BATCH_ROWS];
-    private final double[] prices = new double[BATCH_ROWS];
-    private final int[] quantities = new int[BATCH_ROWS];
-    private final long[] accounts = new long[BATCH_ROWS];
-    private final Map<String, Object> columns =
-        Map.of(
-            "ts",
-            times,
-            "symbol",
-            symbols,
-            "price",
-            prices,
-            "qty",
-            quantities,
-            "account",
-            accounts);
-    private final Input<ColumnBatch> input;
-    private int size;
-
-    Batcher(Input<ColumnBatch> input) {
-      this.input = input;
-    }
-
-    @Override
-    public void send(Trade trade) {
-      times[size] = trade.ts();
-      symbols[size] = trade.symbol();
-      prices[size] = trade.price();
-      quantities[size] = trade.qty();
-      accounts[size] = trade.account();
-      if (++size == BATCH_ROWS) {
-        flush();
-      }
-    }
-
-    @Override
-    public void flush() {
-      input.send(new ColumnBatch(size, columns));
-      size = 0;
-    }
   }
 }
