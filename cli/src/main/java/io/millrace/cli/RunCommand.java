@@ -12,12 +12,11 @@ import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.MillraceException;
 import io.millrace.api.Program;
-import io.millrace.api.Query;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFaults;
+import io.millrace.runtime.engine.LocalEngine;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
-import io.millrace.runtime.program.QueryDefinition;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
@@ -29,9 +28,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -137,7 +134,7 @@ final class RunCommand implements Callable<Integer> {
       rejections.setLive(isLive);
       keeping.warnIfFinished(deployment);
       if (parallelism > 1) {
-        warnOfOnePlace(program, deployment);
+        ((LocalEngine) engine).queriesOnOneThread(deployment).forEach(RunCommand::warnOfOneThread);
       }
       boolean isStopped =
           !runToEnd(deployment, RelationView.of(shown, program, deployment), last, interruption);
@@ -161,15 +158,13 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private static void warnOfOnePlace(CompiledProgram program, Deployment deployment) {
-    Set<String> started =
-        deployment.queries().stream().map(Query::name).collect(Collectors.toSet());
-    for (QueryDefinition query : program.manifest().queries()) {
-      String why = program.pieces(query).get(0).whyInOnePlace();
-      if (why != null && started.contains(query.name())) {
-        Cql.warn("query %s runs on one thread, since %s".formatted(query.name(), why));
-      }
-    }
+  private static void warnOfOneThread(String reason, List<String> queries) {
+    String subject =
+        queries.size() == 1
+            ? "query %s runs".formatted(queries.getFirst())
+            : "query %s and %s run"
+                .formatted(queries.getFirst(), Counts.of(queries.size() - 1, "other"));
+    Cql.warn(subject + " on one thread, since " + reason);
   }
 
   /** False if a signal has stopped it. With state, a checkpoint that then fails is no mere stop. */

@@ -1,5 +1,6 @@
 package io.millrace.compiler.property;
 
+import io.millrace.api.ColumnBatch;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,17 @@ record Arrival(Feed feed, Change change, Optional<Long> heartbeat, boolean resta
       fields.put("_op", change.isRetraction() ? "-" : "+");
     }
     return fields;
+  }
+
+  /** Takes rows of one input. */
+  static ColumnBatch asColumns(List<Arrival> rows) {
+    Map<String, @Nullable Object[]> columns = new HashMap<>();
+    for (int i = 0; i < rows.size(); i++) {
+      for (var field : rows.get(i).fields().entrySet()) {
+        columns.computeIfAbsent(field.getKey(), _ -> new Object[rows.size()])[i] = field.getValue();
+      }
+    }
+    return new ColumnBatch(rows.size(), columns);
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.millrace.compiler.CqlCompiler;
 import io.millrace.runtime.program.CompiledProgram;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.HashMap;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.util.CheckClassAdapter;
@@ -20,8 +19,16 @@ public final class Bytecode {
   public static Program compile(String text, boolean rewrites) {
     Program program =
         rewrites ? Millrace.compile(text) : CqlCompiler.withoutRewrites().compile(text);
-    Map<String, byte[]> classes = new HashMap<>(((CompiledProgram) program).classes());
-    classes.putAll(((CompiledProgram) program).cuts().classes());
+    verify(((CompiledProgram) program).classes());
+    return program;
+  }
+
+  /** Cuts the program's queries into pieces, and checks their classes. */
+  static void verifyPieces(Program program) {
+    verify(((CompiledProgram) program).cuts().classes());
+  }
+
+  private static void verify(Map<String, byte[]> classes) {
     ClassLoader loader =
         new ClassLoader(Bytecode.class.getClassLoader()) {
           @Override
@@ -37,6 +44,5 @@ public final class Bytecode {
       CheckClassAdapter.verify(new ClassReader(bytes), loader, false, new PrintWriter(faults));
       assertThat(faults.toString()).as("faults in %s", name).isEmpty();
     });
-    return program;
   }
 }

@@ -1,9 +1,11 @@
 package io.millrace.compiler.property;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.Millrace;
+import io.millrace.api.ColumnBatch;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.Program;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Plays a scenario on the engine, and collects each query's output. */
 final class EngineRun {
+  private static final int MAX_BATCH = 12;
+
   private final Scenario scenario;
   private final Program program;
 
@@ -36,8 +40,8 @@ final class EngineRun {
   private final List<String> faults = new ArrayList<>();
   private final Map<Long, Long> producers = new HashMap<>();
 
-  /** The size of each query's output after each row. */
-  private final Map<String, List<Integer>> sizes = new HashMap<>();
+  /** The size of each query's output after each call, by the number of rows sent so far. */
+  private final Map<Integer, Map<String, Integer>> sizes = new HashMap<>();
 
   private Engine engine;
 
@@ -56,12 +60,16 @@ final class EngineRun {
     engine = deploy(null);
   }
 
-  /** Gives the run on one thread, once a run in shards has agreed with it. */
   static EngineRun play(Scenario scenario) throws IOException {
     Program program = Bytecode.compile(scenario.text(), scenario.rewrites());
-    EngineRun single = play(scenario, new EngineRun(scenario, program, 1));
-    EngineRun sharded = play(scenario, new EngineRun(scenario, program, 3, 2, 1, 4));
-    single.outputs.forEach((query, output) -> {
+    return play(new EngineRun(scenario, program, 1), 1);
+  }
+
+  /** Plays it again in shards, from batches, with another parallelism after each restart. */
+  void checkInShards() throws IOException {
+    Bytecode.verifyPieces(program);
+    EngineRun sharded = play(new EngineRun(scenario, program, 3, 2, 1, 4), MAX_BATCH);
+    outputs.forEach((query, output) -> {
       List<Change> other = requireNonNull(sharded.outputs.get(query));
       RandomQueryTest.compare(
           "in shards, " + query, output.stream().map(Change::withCanonicalValues).toList(), other);
@@ -69,9 +77,10 @@ final class EngineRun {
           .as("the order of %s in shards", query)
           .isEqualTo(timesAndSigns(output));
     });
-    assertThat(sharded.sizes).as("the results after each row, in shards").isEqualTo(single.sizes);
-    assertThat(sharded.rejections).as("the rejections in shards").hasSameSizeAs(single.rejections);
-    return single;
+    assertThat(sizes)
+        .as("the results after each call, in shards")
+        .containsAllEntriesOf(sharded.sizes);
+    assertThat(sharded.rejections).as("the rejections in shards").hasSameSizeAs(rejections);
   }
 
   private static List<String> timesAndSigns(List<Change> output) {
@@ -80,13 +89,25 @@ final class EngineRun {
         .toList();
   }
 
-  private static EngineRun play(Scenario scenario, EngineRun run) throws IOException {
-    for (Arrival arrival : scenario.arrivals()) {
-      run.send(arrival);
-      run.outputs.forEach((query, output) ->
-          run.sizes.computeIfAbsent(query, name -> new ArrayList<>()).add(output.size()));
+  /** Sends up to so many rows at once, where they are for one input and nothing comes between. */
+  private static EngineRun play(EngineRun run, int maxBatch) throws IOException {
+    List<Arrival> arrivals = run.scenario.arrivals();
+    for (int from = 0, to = 1; to <= arrivals.size(); to++) {
+      Arrival last = arrivals.get(to - 1);
+      if (to == arrivals.size()
+          || to - from == maxBatch
+          || last.restarts()
+          || last.heartbeat().isPresent()
+          || arrivals.get(to).feed() != last.feed()) {
+        run.send(arrivals.subList(from, to));
+        run.sizes.put(
+            to,
+            run.outputs.keySet().stream()
+                .collect(toMap(name -> name, name -> run.outputs.get(name).size())));
+        from = to;
+      }
     }
-    run.engine.endInput(scenario.ending());
+    run.engine.endInput(run.scenario.ending());
     run.engine.close();
     assertThat(run.faults).isEmpty();
     return run;
@@ -95,7 +116,7 @@ final class EngineRun {
   /** What a query had given when so many rows had been sent. */
   List<Change> outputAfter(String query, int sent) {
     return requireNonNull(outputs.get(query))
-        .subList(0, requireNonNull(sizes.get(query)).get(sent - 1));
+        .subList(0, requireNonNull(sizes.get(sent)).get(query));
   }
 
   private Engine deploy(byte @Nullable [] state) throws IOException {
@@ -137,16 +158,16 @@ final class EngineRun {
     return change;
   }
 
-  private void send(Arrival arrival) throws IOException {
+  private void send(List<Arrival> batch) throws IOException {
+    Arrival arrival = batch.getLast();
     Feed feed = arrival.feed();
     var input = engine.input(feed.name());
-    input.send(arrival.fields());
-    if (feed == Feed.SHARED) {
-      producers.merge(Feed.group(arrival.change()), arrival.change().time(), Math::max);
-      advance(feed, Collections.min(producers.values()) - scenario.lateness());
-    } else if (feed.shape() != Source.Shape.TABLE) {
-      advance(feed, arrival.change().time() - (feed.shape().isStream() ? scenario.lateness() : 0));
+    if (batch.size() == 1) {
+      input.send(arrival.fields());
+    } else {
+      engine.input(feed.name(), ColumnBatch.class).send(Arrival.asColumns(batch));
     }
+    batch.forEach(this::advance);
     if (arrival.heartbeat().isPresent()) {
       input.advanceTo(Instant.EPOCH.plusNanos(arrival.heartbeat().get()));
       advance(feed, arrival.heartbeat().get());
@@ -156,6 +177,16 @@ final class EngineRun {
       engine.checkpoint(snapshot);
       engine.close();
       engine = deploy(snapshot.toByteArray());
+    }
+  }
+
+  private void advance(Arrival arrival) {
+    Feed feed = arrival.feed();
+    if (feed == Feed.SHARED) {
+      producers.merge(Feed.group(arrival.change()), arrival.change().time(), Math::max);
+      advance(feed, Collections.min(producers.values()) - scenario.lateness());
+    } else if (feed.shape() != Source.Shape.TABLE) {
+      advance(feed, arrival.change().time() - (feed.shape().isStream() ? scenario.lateness() : 0));
     }
   }
 

@@ -74,6 +74,7 @@ class RandomQueryTest {
   void rewritesChangeNoResult(@ForAll("anything") Scenario scenario) throws IOException {
     EngineRun plain = EngineRun.play(scenario.withRewrites(false));
     EngineRun rewritten = EngineRun.play(scenario.withRewrites(true));
+    rewritten.checkInShards();
     plain.outputs.forEach((query, output) ->
         compare(
             query,
@@ -106,6 +107,9 @@ class RandomQueryTest {
       }
 
       compare(query.name(), NaiveEvaluator.evaluate(scenario, query), output);
+    }
+    if (scenario.rewrites()) {
+      run.checkInShards();
     }
   }
 

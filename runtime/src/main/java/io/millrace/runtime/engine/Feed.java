@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries one source's rows into its stream, a batch at a time. */
 final class Feed implements Closeable {
+  private static final int STEPS_FOR_SHARDS = 64;
+
   final Channel channel;
 
   private final Inlet inlet;
@@ -22,6 +24,7 @@ final class Feed implements Closeable {
   private final Decoder decoder;
   private final Reporter reporter;
   private final Gate gate;
+  private final Sharding sharding;
 
   /** For files that may be in any order, or that overlap in time, where a query minds. */
   private final @Nullable Sorter sorter;
@@ -46,6 +49,7 @@ final class Feed implements Closeable {
     digested = digests ? channel.cells().toArray(Cell[]::new) : new Cell[0];
     reporter = services.reporter();
     gate = services.gate();
+    sharding = services.sharding();
     source = inlet.source;
     boolean anyOrder =
         channel.definition.lateness() == null || (source.hasParts() && !source.isLive());
@@ -114,32 +118,52 @@ final class Feed implements Closeable {
     }
     gate.enter();
     try {
-      if (isClosed) {
-        return true;
+      if (!isClosed) {
+        stepWith(batch);
       }
-      boolean wasBehind = bookmark.isBehind();
-      boolean isLast = batch != null && batch.isLast;
-      boolean hasLostPlace =
-          batch != null && batch.hasFailed && (batch.size > 0 || !batch.notices.isEmpty());
-      inlet.isTorn = true;
-      if (batch != null) {
-        take(batch);
-        decoder.recycle(batch);
-        batchesTaken++;
-        channel.tick();
-      } else {
-        releaseSome(requireNonNull(sorter));
-      }
-      inlet.isTorn = gate.isAborting();
-      inlet.steps += wasBehind && bookmark.isBehind() ? 0 : 1;
-      if (isLast && !inlet.isTorn) {
-        inlet.isTorn = hasLostPlace;
-        endReading();
+      if (sharding.isBusy()) {
+        keepShardsBusy();
       }
     } finally {
       gate.exit();
     }
     return true;
+  }
+
+  /** Takes no batch once its source is read. */
+  private void stepWith(@Nullable Batch batch) throws IOException {
+    boolean wasBehind = bookmark.isBehind();
+    boolean isLast = batch != null && batch.isLast;
+    boolean hasLostPlace =
+        batch != null && batch.hasFailed && (batch.size > 0 || !batch.notices.isEmpty());
+    inlet.isTorn = true;
+    if (batch != null) {
+      take(batch);
+      decoder.recycle(batch);
+      batchesTaken++;
+      channel.tick();
+    } else {
+      releaseSome(requireNonNull(sorter));
+    }
+    inlet.isTorn = gate.isAborting();
+    inlet.steps += wasBehind && bookmark.isBehind() ? 0 : 1;
+    if (isLast && !inlet.isTorn) {
+      inlet.isTorn = hasLostPlace;
+      endReading();
+    }
+  }
+
+  /** Shards finish their work as the gate is left, so they first get the rows that are at hand. */
+  private void keepShardsBusy() throws IOException, InterruptedException {
+    for (int i = 1; i < STEPS_FOR_SHARDS && !isDone && !isClosed && !gate.isAborting(); i++) {
+      Batch batch = isRead || isCaughtUp() ? null : decoder.poll(1);
+      if (batch == null && !isRead) {
+        break;
+      }
+      stepWith(batch);
+    }
+    sharding.settle();
+    inlet.isTorn |= gate.isAborting();
   }
 
   /** A handler that throws stops the run at the row that it was told of. */

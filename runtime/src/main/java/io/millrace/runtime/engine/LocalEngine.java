@@ -35,6 +35,8 @@ import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +75,7 @@ public final class LocalEngine implements Engine {
             clock,
             options.stateLimit(),
             new Views(),
-            new Sharding(options.parallelism()));
+            new Sharding(options.parallelism(), gate));
     metronome = options.isThreadConfined() ? null : new Metronome(this::moveTime);
     checkpoints = keeping.apply(catalog, services);
   }
@@ -276,6 +278,19 @@ public final class LocalEngine implements Engine {
         ((LocalDeployment) deployment)
             .edition().endpoints.inlets.stream()
                 .allMatch(inlet -> !inlet.channel.definition.isTimeless() || inlet.isDone()));
+  }
+
+  /** The names of its queries that do not run as shards, by the reason. */
+  public Map<String, List<String>> queriesOnOneThread(Deployment deployment) {
+    Map<String, List<String>> names = new LinkedHashMap<>();
+    for (RunningQuery query : ((LocalDeployment) deployment).running()) {
+      if (query.whyOnOneThread != null) {
+        names
+            .computeIfAbsent(query.whyOnOneThread, _ -> new ArrayList<>())
+            .add(query.definition.name());
+      }
+    }
+    return names;
   }
 
   /** Starts the timers that a new program needs. */

@@ -41,6 +41,9 @@ final class RunningQuery implements Merge.Target {
   /** The parameters of its deployment, by their names in lower case. */
   final Map<String, Object> values;
 
+  /** Null if it runs as shards. */
+  final @Nullable String whyOnOneThread;
+
   private final List<Object> parameters;
   private final Services services;
   private final Failures failures = new Failures(this::report);
@@ -88,8 +91,8 @@ final class RunningQuery implements Merge.Target {
     Stage.Context context =
         new Stage.Context(parameters, definition.constants(), memory, results, failures);
     stage = program.newStage(definition, context);
-    host =
-        services.sharding().applies(program, definition, stage) ? hostOf(program, context) : null;
+    whyOnOneThread = services.sharding().whyOnOneThread(program, definition, stage);
+    host = whyOnOneThread == null ? hostOf(program, context) : null;
   }
 
   private Host hostOf(CompiledProgram program, Stage.Context context) {
@@ -100,7 +103,7 @@ final class RunningQuery implements Merge.Target {
         services.sharding().shards,
         services.stateLimit(),
         services.sharding().threads(),
-        work -> services.gate().defer(() -> guard(work)),
+        work -> services.sharding().beforeReturn(() -> guard(work)),
         this::report,
         (input, rows, slot) -> ports.get(input).placeOf(rows, slot));
   }
@@ -109,10 +112,17 @@ final class RunningQuery implements Merge.Target {
     return host != null;
   }
 
-  /** Goes over to shards, if it is to. State is restored and edited in one stage, before this. */
+  /**
+   * Goes over to shards, if it is to. State is restored and edited in one stage, before this. An
+   * open failure has no key by which to find its shard, so the stage first closes that instant.
+   */
   void spread() {
-    if (host != null && stage != null && !(stage instanceof ShardedStage)) {
-      Stage whole = stage;
+    Stage whole = stage;
+    if (host == null || whole == null || whole instanceof ShardedStage) {
+      return;
+    } else if (failures.areOpen()) {
+      failures.afterClose(() -> services.sharding().beforeReturn(this::spread));
+    } else {
       guard(() -> stage = ShardedStage.inPlaceOf(whole, host));
     }
   }

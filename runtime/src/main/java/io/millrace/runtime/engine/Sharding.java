@@ -3,33 +3,62 @@ package io.millrace.runtime.engine;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.QueryDefinition;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** An engine's parallelism: which queries run as shards, and the threads that they share. */
+/**
+ * An engine's parallelism: which queries run as shards, the threads that they share, and what they
+ * have yet to deliver in the call in hand.
+ */
 final class Sharding {
   private static final int IDLE_SECONDS = 10;
 
   final int shards;
+  private final Gate gate;
+  private final Queue<Runnable> due = new ArrayDeque<>();
   private @Nullable ThreadPoolExecutor threads;
 
-  Sharding(int shards) {
+  Sharding(int shards, Gate gate) {
     this.shards = shards;
+    this.gate = gate;
   }
 
-  /**
-   * A query that keeps nothing costs less than sending its rows to another thread. So does one of
-   * many that an index or shared slices spare most rows.
-   */
-  boolean applies(CompiledProgram program, QueryDefinition query, Stage whole) {
+  /** Null if the query, whose own stage that is, is to run as shards. */
+  @Nullable String whyOnOneThread(CompiledProgram program, QueryDefinition query, Stage whole) {
+    if (shards == 1) {
+      return "the parallelism is 1";
+    } else if (!query.needsOrder()) {
+      return "each row is dealt with as it comes, which costs less than a change of thread";
+    }
     boolean canBeSpared = !query.guards().isEmpty() || whole.summary() != null;
-    return shards > 1
-        && query.needsOrder()
-        && (!canBeSpared || program.manifest().queries().size() <= Readers.MAX_UNINDEXED)
-        && !program.pieces(query).get(0).isInOnePlace();
+    if (canBeSpared && program.manifest().queries().size() > Readers.MAX_UNINDEXED) {
+      return "among more than %d queries, an index or shared windows can save more than shards"
+          .formatted(Readers.MAX_UNINDEXED);
+    }
+    return program.pieces(query).getFirst().whyInOnePlace();
+  }
+
+  /** Has the work done by {@link #settle}, at the latest before the call in hand returns. */
+  void beforeReturn(Runnable work) {
+    due.add(work);
+    gate.defer(this::settle);
+  }
+
+  /** Whether shards hold rows whose results have not been delivered. */
+  boolean isBusy() {
+    return !due.isEmpty();
+  }
+
+  /** Waits for all shards, and delivers their results. Not for a listener. */
+  void settle() {
+    for (Runnable work = due.poll(); work != null; work = due.poll()) {
+      work.run();
+    }
   }
 
   Executor threads() {
@@ -41,16 +70,10 @@ final class Sharding {
               IDLE_SECONDS,
               TimeUnit.SECONDS,
               new LinkedBlockingQueue<>(),
-              Sharding::newThread);
+              work -> Metronome.daemon("shard", work));
       threads.allowCoreThreadTimeOut(true);
     }
     return threads;
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "millrace-shard");
-    thread.setDaemon(true);
-    return thread;
   }
 
   void close() {

@@ -6,6 +6,7 @@ import io.millrace.runtime.state.IntList;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.state.RowQueue;
 import io.millrace.runtime.state.SlotHeap;
+import io.millrace.runtime.state.SortedRuns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -51,6 +51,7 @@ public final class Failures {
   private final Map<Key, ArrayDeque<Failure>> open = new LinkedHashMap<>();
   private long now;
   private boolean any;
+  private Runnable afterClose = () -> {};
 
   public Failures(Consumer<Failure> reporter) {
     this.reporter = reporter;
@@ -115,7 +116,20 @@ public final class Failures {
       open.values().forEach(failures -> failures.forEach(reporter));
       open.clear();
       any = false;
+      Runnable due = afterClose;
+      afterClose = () -> {};
+      due.run();
     }
+  }
+
+  /** Whether some wait for their instant to close, since their rows may yet leave. */
+  public boolean areOpen() {
+    return !open.isEmpty();
+  }
+
+  /** Runs the work once, when those are reported or withdrawn. */
+  public void afterClose(Runnable work) {
+    afterClose = work;
   }
 
   void save(StateOutput out) throws IOException {

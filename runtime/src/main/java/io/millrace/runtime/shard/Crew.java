@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * round is delivered, so its results need not be held.
  */
 final class Crew {
+  /** Several rounds are under way, and each has rows on their way in and on their way out. */
+  private static final int SHARE_OF_A_ROUND = 32;
+
+  private static final long MIN_BUDGET = 1 << 20;
+
   final List<Piece> pieces;
 
   /** Those of a piece come after those of the pieces that it reads. */
@@ -96,7 +101,7 @@ final class Crew {
         }
       }
     }
-    return new Exchange(0, Layout.of(host.query().columns()).shape(), null, 1, host.stateLimit());
+    return new Exchange(0, Layout.of(host.query().columns()).shape(), null, 1, budget());
   }
 
   Exchange exchangeTo(int piece, int number) {
@@ -106,7 +111,12 @@ final class Crew {
         input.layout().shape(),
         shardsOf(piece) == 1 ? null : new Router(input),
         shardsOf(piece),
-        host.stateLimit());
+        budget());
+  }
+
+  /** For the rows of one sender in one round. */
+  private long budget() {
+    return Math.max(MIN_BUDGET, host.stateLimit() / SHARE_OF_A_ROUND / host.shards());
   }
 
   /** Each shard takes up the round when it has done the one before, and its senders this one. */
@@ -172,10 +182,9 @@ final class Crew {
   private void giveResults(Round round) {
     List<Lane> found = new ArrayList<>();
     round.fromPiece(pieces.size() - 1, 0, found);
-    Lane[] lanes = Lane.all(found);
-    for (Lane lane = Lane.first(lanes); lane != null; lane = Lane.first(lanes)) {
-      int slot = lane.take();
-      outlet.accept(lane.time(slot), lane.sign(slot), lane.rows, slot);
+    Confluence merged = new Confluence(found);
+    for (Lane lane = merged.next(); lane != null; lane = merged.next()) {
+      outlet.accept(lane.time, lane.sign, lane.rows, lane.slot);
     }
   }
 

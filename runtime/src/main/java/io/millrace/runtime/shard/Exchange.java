@@ -2,7 +2,6 @@ package io.millrace.runtime.shard;
 
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import io.millrace.runtime.state.Memory;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,20 +17,22 @@ final class Exchange {
   /** Null if there is one receiver. */
   private final @Nullable Router router;
 
-  private final long limit;
-  private final int[] capacities;
-  private @Nullable Lane[] lanes;
-  private Memory memory;
+  private final int maxRows;
 
-  /** The rows of one round may take as many bytes as the limit. */
-  Exchange(int input, Shape shape, @Nullable Router router, int receivers, long limit) {
+  /** For each receiver, a little more than it got in the last round. */
+  private final int[] capacities;
+
+  private @Nullable Lane[] lanes;
+
+  /** Takes the bytes that the rows of one round may have in memory. */
+  Exchange(int input, Shape shape, @Nullable Router router, int receivers, long budget) {
     this.input = input;
     this.shape = shape;
     this.router = router;
-    this.limit = limit;
+    long rowBytes = shape.estimatedBytes() + Lane.TAGS * Long.BYTES;
+    maxRows = Math.clamp(budget / receivers / rowBytes, 1, Integer.MAX_VALUE / (int) rowBytes);
     capacities = new int[receivers];
     lanes = new Lane[receivers];
-    memory = new Memory(limit);
   }
 
   void send(long time, long order, int sign, Rows rows, int slot) {
@@ -41,7 +42,7 @@ final class Exchange {
   }
 
   private Lane open(int receiver) {
-    Lane lane = new Lane(input, shape, Math.max(1, capacities[receiver]), memory);
+    Lane lane = new Lane(input, shape, Math.clamp(capacities[receiver], 1, maxRows), maxRows);
     lanes[receiver] = lane;
     return lane;
   }
@@ -52,10 +53,9 @@ final class Exchange {
     for (int i = 0; i < sent.length; i++) {
       Lane lane = sent[i];
       capacities[i] =
-          lane == null ? 0 : Math.min(lane.size() + lane.size() / 8, 4 * Round.MAX_ROWS);
+          lane == null ? 0 : Math.min(lane.size() + lane.size() / 8, 4 * Round.ROWS_PER_SHARD);
     }
     lanes = new Lane[sent.length];
-    memory = new Memory(limit);
     return Arrays.asList(sent);
   }
 }

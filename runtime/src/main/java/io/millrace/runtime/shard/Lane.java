@@ -2,86 +2,81 @@ package io.millrace.runtime.shard;
 
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import io.millrace.runtime.state.Memory;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that one sender has for one input of one shard, by time and order. It is read once. */
+/**
+ * The rows that one sender has for one input of one shard in one round, by time and order. It is
+ * filled, and then read once.
+ */
 final class Lane {
   /** The time, the order and the sign. */
-  private static final int TAGS = 3;
+  static final int TAGS = 3;
 
   final int input;
   final Rows rows;
-  private final Memory memory;
+
+  /** Of the row that {@link #next} has moved to. */
+  int slot = -1;
+
+  long time;
+  long order;
+  int sign;
+
+  /** Its place among the lanes that it is merged with. */
+  int rank;
+
+  private final int maxRows;
   private long[] tags;
   private int size;
-  private int read;
+  private @Nullable Overflow overflow;
 
-  Lane(int input, Shape shape, int capacity, Memory memory) {
+  /** Rows past the greatest number go to a temporary file. */
+  Lane(int input, Shape shape, int capacity, int maxRows) {
     this.input = input;
-    this.memory = memory;
+    this.maxRows = maxRows;
     rows = new Rows(shape, capacity);
     tags = new long[capacity * TAGS];
   }
 
-  void add(long time, long order, int sign, Rows from, int slot) {
+  void add(long rowTime, long rowOrder, int rowSign, Rows from, int fromSlot) {
     int at = size * TAGS;
-    if (at == tags.length) {
-      grow();
+    if (at == tags.length && !grow()) {
+      overflow = overflow == null ? new Overflow(rows.shape()) : overflow;
+      overflow.add(rowTime, rowOrder, rowSign, from, fromSlot);
+      return;
     }
-    tags[at] = time;
-    tags[at + 1] = order;
-    tags[at + 2] = sign;
-    rows.copy(size++, from, slot);
+    tags[at] = rowTime;
+    tags[at + 1] = rowOrder;
+    tags[at + 2] = rowSign;
+    rows.copy(size++, from, fromSlot);
   }
 
-  private void grow() {
-    memory.charge(size * (rows.shape().estimatedBytes() + TAGS * Long.BYTES));
-    tags = Arrays.copyOf(tags, Math.multiplyExact(tags.length, 2));
-    rows.resize(size * 2);
+  private boolean grow() {
+    if (size >= maxRows) {
+      return false;
+    }
+    int capacity = Math.min(size * 2, maxRows);
+    tags = Arrays.copyOf(tags, capacity * TAGS);
+    rows.resize(capacity);
+    return true;
   }
 
+  /** Of the rows in memory. */
   int size() {
     return size;
   }
 
-  long time(int slot) {
-    return tags[slot * TAGS];
-  }
-
-  long order(int slot) {
-    return tags[slot * TAGS + 1];
-  }
-
-  int sign(int slot) {
-    return (int) tags[slot * TAGS + 2];
-  }
-
-  /** Returns the slot of the next row. */
-  int take() {
-    return read++;
-  }
-
-  /** The lane whose next row comes first, or null if all are read: O(lanes). */
-  static @Nullable Lane first(Lane[] lanes) {
-    Lane first = null;
-    for (Lane lane : lanes) {
-      if (lane.read < lane.size && (first == null || lane.comesBefore(first))) {
-        first = lane;
-      }
+  /** Moves to the next row, or at first to the first. False if none is left. */
+  boolean next() {
+    if (slot + 1 < size) {
+      slot++;
+    } else if (overflow == null || !overflow.takeInto(tags, rows, slot)) {
+      return false;
     }
-    return first;
-  }
-
-  private boolean comesBefore(Lane other) {
-    long time = time(read);
-    long otherTime = other.time(other.read);
-    return time == otherTime ? order(read) < other.order(other.read) : time < otherTime;
-  }
-
-  static Lane[] all(List<Lane> lanes) {
-    return lanes.toArray(new Lane[0]);
+    time = tags[slot * TAGS];
+    order = tags[slot * TAGS + 1];
+    sign = (int) tags[slot * TAGS + 2];
+    return true;
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Some rows and a move of time, on their way through all the pieces of a query. */
 final class Round {
   /** So many rows keep a thread busy for far longer than it takes to wake one. */
-  static final int MAX_ROWS = Integer.getInteger("round", 4096);
+  static final int ROWS_PER_SHARD = 2048;
 
   /**
    * What one shard made of a round.

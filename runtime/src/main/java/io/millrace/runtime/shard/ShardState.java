@@ -79,15 +79,9 @@ public final class ShardState {
 
   /**
    * For a new shard, which is that one of so many. The first phase of an aggregate starts empty.
-   *
-   * @param takesFailures whether its piece is to report those of the open instant
    */
-  void takeShare(Stage whole, int index, int shards, boolean takesFailures) throws IOException {
-    stage.restore(
-        Frame.of(
-                CLOCK,
-                Share.of(whole::save, null, (rows, slot) -> false, takesFailures && index == 0))
-            .open());
+  void takeShare(Stage whole, int index, int shards) throws IOException {
+    stage.restore(Frame.of(CLOCK, whole::save).open());
     for (int operator : saving()) {
       Piece.Part part = piece.operators().get(operator);
       if (!(stage.operator(operator) instanceof PartialAggregation)) {

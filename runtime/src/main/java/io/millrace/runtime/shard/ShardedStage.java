@@ -8,6 +8,7 @@ import io.millrace.runtime.operator.Operator;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.Piece;
 import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * stage.
  */
 public final class ShardedStage extends Stage {
-  private static final int MAX_UNDER_WAY = Integer.getInteger("under", 4);
+  private static final int MAX_UNDER_WAY = 4;
 
   /** Fewer rows are done sooner than a thread wakes. */
   private static final int MIN_ROWS_FOR_THREADS = 256;
@@ -37,36 +38,37 @@ public final class ShardedStage extends Stage {
   private final Crew crew;
   private final Route[][] routes;
 
-  /**
-   * For each input, whether the order of its rows is no matter; and whether it must interrupt
-   * those.
-   */
+  /** For each input, whether its rows come in any order. */
   private final boolean[] isAhead;
 
-  private final boolean[] interrupts;
+  private final int rowsOfARound;
 
   private final ArrayDeque<Round> underWay = new ArrayDeque<>();
   private int rows;
   private long order;
+  private boolean tookAhead;
   private boolean isDrainDue;
 
   public ShardedStage(Host host) {
     super(host.context());
     this.host = host;
     crew = new Crew(host);
+    rowsOfARound = Round.ROWS_PER_SHARD * host.shards();
     QueryDefinition query = host.query();
-    routes =
-        IntStream.range(0, query.inputs().size()).mapToObj(this::routesOf).toArray(Route[][]::new);
-    isAhead = new boolean[routes.length];
-    interrupts = new boolean[routes.length];
-    for (int i = 0; i < routes.length && query.delivery() == QueryDefinition.Delivery.AHEAD; i++) {
-      interrupts[i] = host.program().manifest().inputsOf(query).get(i).isTimeless();
-      isAhead[i] = !interrupts[i];
+    List<StreamDefinition> inputs = host.program().manifest().inputsOf(query);
+    routes = IntStream.range(0, inputs.size()).mapToObj(this::routesOf).toArray(Route[][]::new);
+    isAhead = new boolean[inputs.size()];
+    for (int i = 0; i < isAhead.length; i++) {
+      isAhead[i] =
+          query.delivery() == QueryDefinition.Delivery.AHEAD && !inputs.get(i).isTimeless();
     }
-    wake(Ticks.DAWN);
+    drainLater();
   }
 
-  /** Divides the state of the query's own stage among new shards, in O(shards · state). */
+  /**
+   * Divides the state of the query's own stage, which has no open failures, among new shards, in
+   * O(shards · state).
+   */
   public static ShardedStage inPlaceOf(Stage whole, Host host) {
     ShardedStage sharded = new ShardedStage(host);
     try {
@@ -90,23 +92,23 @@ public final class ShardedStage extends Stage {
     return found.toArray(Route[]::new);
   }
 
-  /** A change of a table has no time by which to find its place among rows that are in no order. */
+  /** A table's change has no place among rows that are in no order, so they share no round. */
   @Override
   protected void accept(int input, Rows from, int slot, int sign) {
-    if (interrupts[input]) {
-      drain(null, false);
+    if (isAhead[input] != tookAhead) {
+      tookAhead = isAhead[input];
+      if (rows > 0) {
+        dispatch();
+      }
     }
-    long time = isAhead[input] ? rowTime : now;
+    long time = tookAhead ? rowTime : now;
     for (Route route : routes[input]) {
       route.exchange.send(time, order, sign, from, slot);
     }
     order++;
-    if (interrupts[input]) {
-      drain(null, false);
-    } else if (++rows == Round.MAX_ROWS) {
+    drainLater();
+    if (++rows == rowsOfARound) {
       dispatch();
-    } else if (rows == 1) {
-      drainLater();
     }
   }
 
@@ -117,13 +119,15 @@ public final class ShardedStage extends Stage {
     return Ticks.NEVER;
   }
 
+  /** In two steps, so that the last rounds of all queries start before any is waited for. */
   private void drainLater() {
     if (!isDrainDue) {
       isDrainDue = true;
       host.beforeReturn()
           .execute(() -> {
             isDrainDue = false;
-            drain(null, false);
+            startLast(null, false);
+            host.beforeReturn().execute(this::deliverAll);
           });
     }
   }
@@ -149,29 +153,36 @@ public final class ShardedStage extends Stage {
     return round;
   }
 
-  private void drain(@Nullable Ending ending, boolean flushes) {
+  private void startLast(@Nullable Ending ending, boolean flushes) {
     boolean isSmall = underWay.isEmpty() && rows < MIN_ROWS_FOR_THREADS;
     Round last = closeRound(ending, flushes);
+    underWay.add(last);
     if (isSmall) {
       crew.workHere(last);
     } else {
       crew.start(last);
     }
+  }
+
+  private void deliverAll() {
+    long next = Ticks.NEVER;
     while (!underWay.isEmpty()) {
-      crew.deliver(underWay.remove());
+      next = crew.deliver(underWay.remove());
     }
-    wake(crew.deliver(last));
+    wake(next);
   }
 
   @Override
   public void end(long last, Ending ending) {
     now = Math.max(last, now);
-    drain(ending, false);
+    startLast(ending, false);
+    deliverAll();
   }
 
   @Override
   public void prepareToSave() {
-    drain(null, true);
+    startLast(null, true);
+    deliverAll();
   }
 
   @Override
@@ -204,13 +215,10 @@ public final class ShardedStage extends Stage {
   private void takeOver(Stage whole) throws IOException {
     now = whole.now;
     for (Worker worker : crew.workers) {
-      worker.shard.state.takeShare(
-          whole, worker.index, crew.shardsOf(worker.piece), worker.piece == crew.pieces.size() - 1);
+      worker.shard.state.takeShare(whole, worker.index, crew.shardsOf(worker.piece));
     }
     for (int i = 0; i < host.query().plan().stateful().size(); i++) {
       memory.charge(-whole.operator(i).memory.bytes());
     }
-
-    drainLater();
   }
 }

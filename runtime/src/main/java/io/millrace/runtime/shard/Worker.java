@@ -71,19 +71,19 @@ final class Worker {
         inOrder.add(lane);
       }
     }
-    Lane[] merged = Lane.all(inOrder);
-    for (Lane lane = Lane.first(merged); lane != null; lane = Lane.first(merged)) {
-      push(lane, lane.take());
+    Confluence merged = new Confluence(inOrder);
+    for (Lane lane = merged.next(); lane != null; lane = merged.next()) {
+      pushRow(lane);
     }
   }
 
   private void pushAll(Lane lane) {
-    for (int slot = 0; slot < lane.size(); slot++) {
-      push(lane, slot);
+    while (lane.next()) {
+      pushRow(lane);
     }
   }
 
-  private void push(Lane lane, int slot) {
-    shard.push(lane.input, lane.time(slot), lane.order(slot), lane.sign(slot), lane.rows, slot);
+  private void pushRow(Lane lane) {
+    shard.push(lane.input, lane.time, lane.order, lane.sign, lane.rows, lane.slot);
   }
 }

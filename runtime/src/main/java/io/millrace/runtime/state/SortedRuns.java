@@ -1,4 +1,4 @@
-package io.millrace.runtime.engine;
+package io.millrace.runtime.state;
 
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Runs of rows in order of time, packed so that the collector has nothing to trace: a word as its
  * difference from that of the row before, and a short text as its number in a dictionary.
  */
-final class SortedRuns implements Closeable {
+public final class SortedRuns implements Closeable {
   private static final int MAX_TEXTS = 1 << 14;
   private static final int MAX_TEXT_LENGTH = 32;
   private static final int NOT_LISTED = -1;
@@ -37,23 +37,23 @@ final class SortedRuns implements Closeable {
   private long lastTime;
   private long size;
 
-  SortedRuns(Shape shape, long budget) {
+  public SortedRuns(Shape shape, long budget) {
     this.shape = shape;
     spool = new Spool(budget);
     out = new DataOutputStream(spool);
     lastWords = new long[shape.words()];
   }
 
-  int count() {
+  public int count() {
     return starts.size();
   }
 
   /** Whether a row of this time would start no second or later run. */
-  boolean goesOnWith(long time) {
+  public boolean goesOnWith(long time) {
     return size == 0 || time >= lastTime;
   }
 
-  void add(long time, Rows rows, int slot) throws IOException {
+  public void add(long time, Rows rows, int slot) throws IOException {
     if (size == 0 || time < lastTime) {
       starts.add(new Start(spool.size(), size));
       Arrays.fill(lastWords, 0);
@@ -91,7 +91,7 @@ final class SortedRuns implements Closeable {
   }
 
   /** Only once every row has been added. */
-  Cursor open(int run, int bufferSize) {
+  public Cursor open(int run, int bufferSize) {
     Start start = starts.get(run);
     long end = run + 1 < starts.size() ? starts.get(run + 1).row : size;
     return new Cursor(spool.new Reader(start.offset, bufferSize), end - start.row);
@@ -103,9 +103,9 @@ final class SortedRuns implements Closeable {
   }
 
   /** A row of a run, and the way to those after it. It starts before the first. */
-  final class Cursor {
-    final Rows row = new Rows(shape, 1);
-    long time;
+  public final class Cursor {
+    public final Rows row = new Rows(shape, 1);
+    public long time;
 
     private final Spool.Reader reader;
     private final DataInputStream in;
@@ -122,7 +122,7 @@ final class SortedRuns implements Closeable {
     }
 
     /** False at the end of the run. */
-    boolean advance() throws IOException {
+    public boolean advance() throws IOException {
       if (left == 0) {
         return false;
       }

@@ -1,4 +1,4 @@
-package io.millrace.runtime.engine;
+package io.millrace.runtime.state;
 
 import static java.util.Objects.requireNonNull;
 
@@ -86,7 +86,7 @@ final class Spool extends OutputStream {
       if (file == null) {
         file =
             FileChannel.open(
-                Files.createTempFile("millrace-sort", null),
+                Files.createTempFile("millrace-rows", null),
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
@@ -96,7 +96,7 @@ final class Spool extends OutputStream {
       }
     } catch (IOException e) {
       throw new IOException(
-          "cannot sort rows in %s (%s); choose another folder with -Djava.io.tmpdir"
+          "cannot store rows in %s (%s); choose another folder with -Djava.io.tmpdir"
               .formatted(
                   System.getProperty("java.io.tmpdir"),
                   e instanceof FileSystemException
