@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>millrace-connector-jdbc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-connector-kafka</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -131,6 +136,11 @@
     <profile>
       <id>run</id>
       <dependencies>
+        <dependency>
+          <groupId>com.h2database</groupId>
+          <artifactId>h2</artifactId>
+          <version>2.6.260</version>
+        </dependency>
         <dependency>
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-table-planner-loader</artifactId>

@@ -7,6 +7,7 @@ import io.millrace.benchmarks.files.HttpBenchmark;
 import io.millrace.benchmarks.kafka.KafkaBenchmark;
 import io.millrace.benchmarks.linearroad.LinearRoad;
 import io.millrace.benchmarks.nexmark.Nexmark;
+import io.millrace.benchmarks.survey.Survey;
 import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -137,6 +139,13 @@ public final class Main implements Callable<Integer> {
           "Print the rows of a batch, events/s on one thread and in two shards, and their ratio; W4 and W7 by default.")
   private boolean shards;
 
+  @Option(
+      names = "--survey",
+      paramLabel = "java|command|http",
+      description =
+          "Print each feature's nanoseconds a row with 20,000 rows and with 200,000, and their ratio.")
+  private Survey.@Nullable Through survey;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -150,11 +159,12 @@ public final class Main implements Callable<Integer> {
   }
 
   @Override
-  public Integer call()
-      throws IOException, RunnerException, InterruptedException, ReflectiveOperationException {
+  public Integer call() throws Exception {
     boolean agreed = true;
     if (nexmark) {
       agreed = Nexmark.run(chosen(Nexmark.QUERIES), stopwatch.quick);
+    } else if (survey != null) {
+      Survey.run(survey, names);
     } else if (http) {
       agreed = HttpBenchmark.run(stopwatch.isQuick());
     } else if (linearRoad) {

@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.UUID;
 
 /** A {@code cql serve} that a benchmark has started, and sends trades to. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
   private static final String LISTENING = "listening on ";
 
   private final String token = UUID.randomUUID().toString();
   private final Process process;
   private final URI address;
 
-  ServerProcess(List<String> command) throws IOException {
+  public ServerProcess(List<String> command) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().put("CQL_TOKEN", token);
     process = builder.start();
@@ -35,23 +35,30 @@ final class ServerProcess implements AutoCloseable {
   }
 
   /** False if the server says to come back later. Each thread keeps its connection. */
-  boolean post(String path, byte[] body) throws IOException {
+  public boolean post(String path, byte[] body) throws IOException {
+    return call("POST", path, body);
+  }
+
+  /** As {@link #post}, with any method. */
+  public boolean call(String method, String path, byte[] body) throws IOException {
     HttpURLConnection call = (HttpURLConnection) address.resolve(path).toURL().openConnection();
     call.setRequestProperty("Authorization", "Bearer " + token);
-    call.setRequestProperty("Content-Type", "application/x-ndjson");
+    call.setRequestMethod(method);
+    call.setRequestProperty(
+        "Content-Type", method.equals("POST") ? "application/x-ndjson" : "text/plain");
     call.setDoOutput(true);
     try (OutputStream out = call.getOutputStream()) {
       out.write(body);
     }
     int status = call.getResponseCode();
-    try (InputStream answer =
-        status == HttpURLConnection.HTTP_OK ? call.getInputStream() : call.getErrorStream()) {
+    boolean isDone = status < HttpURLConnection.HTTP_MULT_CHOICE;
+    try (InputStream answer = isDone ? call.getInputStream() : call.getErrorStream()) {
       String text = new String(answer.readAllBytes(), UTF_8);
-      if (status != HttpURLConnection.HTTP_OK && status != HttpURLConnection.HTTP_UNAVAILABLE) {
+      if (!isDone && status != HttpURLConnection.HTTP_UNAVAILABLE) {
         throw new IOException("the server answered " + status + ": " + text);
       }
     }
-    return status == HttpURLConnection.HTTP_OK;
+    return isDone;
   }
 
   /** The bytes of its objects that a full collection leaves. */
