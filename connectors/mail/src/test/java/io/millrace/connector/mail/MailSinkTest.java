@@ -1,5 +1,6 @@
 package io.millrace.connector.mail;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,10 +16,14 @@ import io.millrace.spi.Reach;
 import jakarta.mail.Header;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -137,7 +142,7 @@ class MailSinkTest {
       textBlock =
           """
           user = 'monitor', password = 's3cret' | it refused the user and the password
-          starttls = true, retries = 0          | STARTTLS is required
+          starttls = true, retries = 0          | certif
           """)
   void aRefusalStopsTheQuery(String options, String cause) {
     server.setUser("monitor@localhost", "monitor", "other");
@@ -148,6 +153,25 @@ class MailSinkTest {
         .hasMessageContaining(cause)
         .hasMessageNotContaining("s3cret");
     assertThat(server.getReceivedMessages()).isEmpty();
+  }
+
+  @Test
+  void aServerWithoutStartTlsGetsNoMailThatNeedsIt() throws Exception {
+    try (ServerSocket plain = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = plain.getLocalPort();
+      FutureTask<String> heard =
+          new FutureTask<>(() -> {
+            try (Socket call = plain.accept()) {
+              call.getOutputStream().write("220 ready\r\n250 hello\r\n".getBytes(UTF_8));
+              return new String(call.getInputStream().readAllBytes(), UTF_8);
+            }
+          });
+      Thread.startVirtualThread(heard);
+      deploy(PARTIES + ", starttls = true, retries = 0");
+
+      assertThatThrownBy(() -> send("a")).hasMessageContaining("STARTTLS is required");
+      assertThat(heard.get()).startsWith("EHLO").doesNotContain("MAIL FROM");
+    }
   }
 
   @Test
