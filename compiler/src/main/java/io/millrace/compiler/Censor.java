@@ -36,6 +36,7 @@ public abstract class Censor {
 
   private record Objection(Span place, String message) {}
 
+  /** It has no default, so that a new kind of statement cannot pass unjudged. */
   private Optional<Objection> judge(Statement statement) {
     return switch (statement) {
       case Statement.CreateInput input when input.from() != null -> judge(input.from(), false);
@@ -43,7 +44,12 @@ public abstract class Censor {
       case Statement.CreateJavaFunction function ->
           java(function.target().text(), function.isAggregate())
               .map(message -> new Objection(function.target().span(), message));
-      default -> Optional.empty();
+      case Statement.CreateInput _,
+          Statement.CreateQuery _,
+          Statement.CreateView _,
+          Statement.CreateFunction _,
+          Statement.SetTimeZone _ ->
+          Optional.empty();
     };
   }
 

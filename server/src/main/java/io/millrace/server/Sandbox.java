@@ -1,11 +1,14 @@
 package io.millrace.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
 import io.millrace.compiler.Censor;
 import io.millrace.spi.Reach;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -13,9 +16,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Holds text that is deployed over HTTP to the operator's permissions. */
 final class Sandbox extends Censor {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
   private final Permissions allowed;
   private final Path directory;
 
@@ -49,16 +57,18 @@ final class Sandbox extends Censor {
 
   @Override
   protected Optional<String> endpoint(Endpoint endpoint, boolean isOutput) {
+    // A file that an output's options name, such as a trust store, is only read.
     return Reach.of(endpoint).stream()
-        .flatMap(reach -> judge(reach, isOutput).stream())
+        .flatMap(
+            reach -> judge(reach, isOutput && reach.name().equals(endpoint.address())).stream())
         .findFirst();
   }
 
-  private Optional<String> judge(Reach reach, boolean isOutput) {
+  private Optional<String> judge(Reach reach, boolean isWritten) {
     String name = reach.name();
     return switch (reach.kind()) {
       case FILE ->
-          isOutput
+          isWritten
               ? unless(holds(allowed.writable(), name), "write " + reach, "--allow-write")
               : unless(holds(allowed.readable(), name), "read " + reach, "--allow-read");
       case CLASS -> unless(allowed.classes().contains(name), "use " + reach, "--allow-class");
@@ -112,10 +122,32 @@ final class Sandbox extends Censor {
           return false;
         }
       }
+      Predicate<Path> isOpen = found -> open.stream().anyMatch(each -> isBelow(found, each));
       return !address.equals("-")
-          && open.stream().anyMatch(each -> isBelow(directory.resolve(path), each));
-    } catch (InvalidPathException | UncheckedIOException e) {
+          && isOpen.test(directory.resolve(path))
+          && (!WILDCARD.matcher(address).find() || allLinksNear(directory.resolve(path), isOpen));
+    } catch (InvalidPathException | IOException | UncheckedIOException e) {
       return false;
+    }
+  }
+
+  /**
+   * A wildcard or a {@code {column}} may stand for any link below the part of a path that exists.
+   */
+  private static boolean allLinksNear(Path pattern, Predicate<Path> isOpen) throws IOException {
+    Path fixed = pattern;
+    while (!Files.exists(fixed)) {
+      fixed = requireNonNull(fixed.getParent());
+    }
+    int depth =
+        pattern.toString().contains("**")
+            ? Integer.MAX_VALUE
+            : pattern.getNameCount() - fixed.getNameCount();
+    if (!isOpen.test(fixed)) {
+      return true; // What is allowed does not exist yet, and so holds no link.
+    }
+    try (Stream<Path> near = Files.walk(fixed, depth, FileVisitOption.FOLLOW_LINKS)) {
+      return near.filter(Files::isSymbolicLink).allMatch(isOpen);
     }
   }
 

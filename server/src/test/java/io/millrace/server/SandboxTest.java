@@ -114,6 +114,7 @@ public class SandboxTest {
   void anAllowedFolderHasNoWayOut() throws IOException {
     Files.createSymbolicLink(in.resolve("up"), folder);
     Files.createSymbolicLink(out.resolve("dangling.csv"), folder.resolve("new.csv"));
+    Files.createSymbolicLink(out.resolve("1"), folder);
     try (Served served = allowing()) {
       for (String text :
           List.of(
@@ -122,6 +123,10 @@ public class SandboxTest {
               reading(in + "/../inside.csv"),
               reading(in + "/*/../../inside.csv"),
               reading(in + "/up/inside.csv"),
+              reading(in + "/*/inside.csv"),
+              reading(in + "/**/inside.csv"),
+              reading(in + "/{up}/inside.csv"),
+              writing(out + "/{v}/x.csv"),
               reading(in + "/\0"),
               reading(out.resolve("x.csv")),
               writing(in.resolve("t.csv")),
@@ -129,6 +134,8 @@ public class SandboxTest {
               writing(out.resolve("dangling.csv")))) {
         assertThat(served.put("a", text).status()).as(text).isEqualTo(403);
       }
+      Files.delete(in.resolve("up"));
+      Files.createSymbolicLink(in.resolve("same"), in.resolve("t.csv"));
       served.put("a", reading(in.resolve("t*.csv"))).is(201);
       served.put("b", writing(out.resolve("x.csv"))).is(201);
     }
