@@ -64,6 +64,8 @@ public final class Cql {
   public static void main(String[] arguments) {
     // Otherwise picocli looks for Groovy, which opens every jar of the class path.
     System.setProperty("picocli.disable.closures", "true");
+    // Drivers log whole URLs, passwords included. A class that sets nothing up leaves no handler.
+    System.setProperty("java.util.logging.config.class", Object.class.getName());
     System.setOut(new StandardOutput(new FileOutputStream(FileDescriptor.out)));
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     System.exit(execute(arguments));

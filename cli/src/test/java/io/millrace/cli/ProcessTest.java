@@ -69,6 +69,19 @@ class ProcessTest {
   }
 
   @Test
+  void aDriverLogsNoPassword() throws Exception {
+    String text =
+        "CREATE STREAM s (n INT) FROM JDBC 'jdbc:postgresql://127.0.0.1:1?password=s3cret'"
+            + " WITH (table = 't'); SELECT n FROM s";
+
+    assertThat(start(CLASS_PATH, "run", "-e", text).waitFor()).isEqualTo(ExitStatus.WRONG);
+    assertThat(directory.resolve("err"))
+        .content()
+        .contains("check the URL")
+        .doesNotContain("s3cret");
+  }
+
+  @Test
   void aClosedPipeStopsTheRunQuietly() throws Exception {
     Files.writeString(directory.resolve("s.csv"), "n\n" + "1\n".repeat(100_000));
     Process run =
