@@ -47,6 +47,14 @@ public interface Source extends Closeable {
   }
 
   /**
+   * The position at which it was opened, if it would begin elsewhere when opened later, as at the
+   * present end of a topic. That is stored before any row is read. It is asked only then.
+   */
+  default byte @Nullable [] origin() {
+    return null;
+  }
+
+  /**
    * Says that a checkpoint with this position is safely stored, so its rows may be acknowledged.
    * Any thread may call, while the engine stands still.
    */

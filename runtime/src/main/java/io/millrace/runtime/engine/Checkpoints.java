@@ -285,6 +285,12 @@ final class Checkpoints {
     }
   }
 
+  /** For a run that would begin elsewhere after a crash. */
+  void takeOnStart() {
+    gate.run(this::noteChange);
+    takeOnStop();
+  }
+
   /** For a run that has been interrupted. */
   void takeOnStop() {
     unlessBusy(() -> gate.run(this::takeIfSound));

@@ -33,6 +33,9 @@ final class Inlet implements Closeable {
   /** Whether a batch was cut short, so that the bookmark does not say what the queries have had. */
   boolean isTorn;
 
+  /** Whether a crash before the first checkpoint would move its start, and so lose rows. */
+  final boolean hasOrigin;
+
   private @Nullable Refresh refresh;
   private volatile boolean isClosed;
 
@@ -68,6 +71,9 @@ final class Inlet implements Closeable {
       source.close();
       source = open(null);
     }
+    byte[] origin = source.origin();
+    hasOrigin = origin != null;
+    bookmark.position = hasOrigin ? origin : bookmark.position;
   }
 
   private Source open(byte @Nullable [] position) throws IOException {

@@ -55,6 +55,9 @@ final class Run {
   void toEnd(End end) {
     try (Closeable _ = this::closeFeeds) {
       gate.run(this::takeUpEdition);
+      if (edition.endpoints.inlets.stream().anyMatch(inlet -> inlet.hasOrigin)) {
+        checkpoints.takeOnStart();
+      }
       while (turn()) {
         checkpoints.takeIfDue();
       }

@@ -25,6 +25,7 @@ final class TopicSource implements Source {
   private final RecordRows rows;
   private final boolean isLive;
   private final boolean hasGroup;
+  private final boolean skipsBacklog;
   private final Map<Integer, Partition> partitions = new TreeMap<>();
 
   /** Offsets that are yet to be shown to the group, for those who watch its lag. */
@@ -38,10 +39,10 @@ final class TopicSource implements Source {
     rows = new RecordRows(request.fields());
     isLive = options.choice("stop", "never", "latest").equals("never");
     hasGroup = options.find("group.id") != null;
-    boolean skipsBacklog = options.choice("start", "earliest", "latest").equals("latest");
     byte[] position = request.position();
-    List<Partition> present =
-        topic.look(consumer -> find(consumer, skipsBacklog && position == null));
+    skipsBacklog =
+        options.choice("start", "earliest", "latest").equals("latest") && position == null;
+    List<Partition> present = topic.look(this::find);
     present.forEach(each -> partitions.put(each.id.partition(), each));
     for (Partition saved :
         position == null ? List.<Partition>of() : Offsets.read(position, topic.name)) {
@@ -54,7 +55,7 @@ final class TopicSource implements Source {
     }
   }
 
-  private List<Partition> find(Consumer<?, ?> consumer, boolean skipsBacklog) {
+  private List<Partition> find(Consumer<?, ?> consumer) {
     List<TopicPartition> ids = topic.partitions(consumer);
     Map<TopicPartition, Long> ends = consumer.endOffsets(ids);
     Map<TopicPartition, Long> starts = skipsBacklog ? ends : consumer.beginningOffsets(ids);
@@ -110,6 +111,11 @@ final class TopicSource implements Source {
   @Override
   public byte[] position() {
     return Offsets.write(partitions.values());
+  }
+
+  @Override
+  public byte @Nullable [] origin() {
+    return isLive && skipsBacklog ? position() : null;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.millrace.connector.kafka;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.util.Throwables.getStackTrace;
@@ -14,10 +15,15 @@ import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.Row;
 import io.millrace.spi.Reach;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
@@ -25,6 +31,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -209,6 +216,51 @@ class TopicSourceTest extends WithCluster {
 
     await(() -> results.size() == 2);
     assertThat(results).containsExactly("{n=2}", "{n=3}");
+  }
+
+  @Test
+  void aRunThatStartedAtTheEndGoesOnFromThereAfterAnEarlyCrash(@TempDir Path folder)
+      throws Exception {
+    String topic = cluster.newTopic(1);
+    cluster.send(topic, 0, row(1, 1));
+    cluster.producer.flush();
+    String text = stream(topic, "LATENESS 0", "start = latest") + "SELECT n FROM s";
+    Path crashed = Files.createDirectory(folder.resolve("crashed"));
+    runUntil(folder.resolve("first"), text, () -> copy(folder.resolve("first"), crashed));
+    cluster.send(topic, 0, row(2, 2));
+    cluster.producer.flush();
+
+    runUntil(crashed, text, () -> !results.isEmpty());
+
+    assertThat(results).containsExactly("{n=2}");
+  }
+
+  private void runUntil(Path state, String text, BooleanSupplier isDone) {
+    try (Engine kept =
+        Millrace.newEngine(new EngineOptions().threadConfined().stateFolder(state))) {
+      Deployment deployment = kept.deploy(kept.compile(text));
+      deployment.query("q1").subscribe(Row.class, row -> results.add(row.toString()));
+      deployment.onProgress(_ -> {
+        if (isDone.getAsBoolean()) {
+          Thread.currentThread().interrupt();
+        }
+      });
+      assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW))
+          .hasMessageContaining("interrupted");
+      Thread.interrupted();
+    }
+  }
+
+  /** Leaves what a crash at this moment would. */
+  private static boolean copy(Path state, Path to) {
+    try (Stream<Path> files = Files.list(state)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, to.resolve(file.getFileName()), REPLACE_EXISTING);
+      }
+      return true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test
