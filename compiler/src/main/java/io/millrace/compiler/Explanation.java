@@ -142,7 +142,10 @@ public final class Explanation {
   static PlanOutline.Step step(Plan plan) {
     Bound bound = Bound.of(plan);
     return new PlanOutline.Step(
-        plan.describe(), bound == null ? null : bound.text(), plan.inputs().size());
+        plan.describe(),
+        bound == null ? null : bound.text(),
+        plan.inputs().size(),
+        plan instanceof Scan scan ? scan.source().name() : null);
   }
 
   private static String kind(QueryDefinition query) {

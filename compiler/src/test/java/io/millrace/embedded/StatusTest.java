@@ -108,6 +108,26 @@ class StatusTest {
   }
 
   @Test
+  void anOperatorLagsAsTheSlowestStreamBelowItAndIsAsLateAsWhatItHasDue() {
+    Input<Sale> refunds = engine.registerStream("refunds", Sale.class, EventTime.timeBy("ts"));
+    Query query =
+        engine.query(
+            "SELECT COUNT(*) AS n FROM sales [TUMBLE 1 MINUTE]"
+                + " UNION ALL SELECT COUNT(*) FROM refunds [TUMBLE 1 HOUR]");
+    sell(1, "tea", 1);
+    sales.advanceTo(START.plusSeconds(90));
+    refunds.send(new Sale(START.plusSeconds(10), "tea", 1));
+    refunds.advanceTo(START.plusSeconds(20));
+
+    OperatorStatus plan = query.status().plan();
+    assertThat(plan.watermarkLag()).hasSeconds(80);
+    assertThat(plan.all().filter(each -> kind(each).equals("Aggregate")))
+        .extracting(each -> each.watermarkLag().toSeconds(), each -> each.latency().toSeconds())
+        .containsExactly(tuple(10L, 40L), tuple(80L, 0L));
+    assertThat(find(query.status(), "Scan").latency()).isNull();
+  }
+
+  @Test
   void stateIsChargedToTheOperatorThatHoldsIt() {
     Query query = engine.query("SELECT MEDIAN(amount) AS middle FROM sales WHERE amount >= 0");
     long before = find(query.status(), "Aggregate").stateBytes();

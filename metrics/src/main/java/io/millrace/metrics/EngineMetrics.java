@@ -7,9 +7,12 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -48,6 +51,25 @@ public final class EngineMetrics implements AutoCloseable {
   public synchronized void refresh() {
     if (!timer.isShutdown()) {
       publish(Readings.of(engine.status()));
+    }
+  }
+
+  /**
+   * Refreshes on a thread of its own, and waits no longer than that. The engine must not be
+   * thread-confined.
+   *
+   * @return false if a sink or other work holds the engine, so that the meters are as they were
+   */
+  public boolean refreshWithin(Duration patience) throws InterruptedException {
+    Future<?> refreshed = timer.submit(this::refresh);
+    try {
+      refreshed.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      refreshed.cancel(false);
+      return false;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("the metrics could not be refreshed", e.getCause());
     }
   }
 

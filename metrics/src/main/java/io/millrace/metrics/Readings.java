@@ -94,6 +94,8 @@ final class Readings {
     its.put("rows.in", COUNT, "Rows that it took", operator.rowsIn());
     its.put("rows.out", COUNT, "Rows that it gave", operator.rowsOut());
     its.put("failures", COUNT, "Failures of its expressions", operator.failures());
+    its.putLag(operator.watermarkLag());
+    its.put("latency", "How far the clock is past what it has due", operator.latency());
     if (operator.stateBound() != null) {
       its.putState(operator.stateBytes());
     }

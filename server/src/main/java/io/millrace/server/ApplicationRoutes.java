@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that deploy, replace, show, start, stop and delete applications. */
-record ApplicationRoutes(Applications applications, Bodies bodies) {
+record ApplicationRoutes(Applications applications, Core core, Bodies bodies) {
   private static final String PARAMETER = "param.";
   private static final String EXAMPLE =
       "{\"text\": \"SELECT ...\", \"parameters\": {\"floor\": 100}, \"reset\": [\"a_query\"]}";
@@ -54,15 +54,17 @@ record ApplicationRoutes(Applications applications, Bodies bodies) {
   }
 
   void addTo(RoutesConfig routes) {
+    routes.get("/applications", call -> call.json(core.look(this::list)));
     routes.get(
-        "/applications",
-        call ->
-            call.json(applications.all().stream().map(each -> view(each, null, false)).toList()));
-    routes.get("/applications/{name}", call -> call.json(view(named(call), null, true)));
+        "/applications/{name}", call -> call.json(core.look(() -> view(named(call), null, true))));
     routes.put("/applications/{name}", call -> bodies.read(call, body -> put(call, body)));
     routes.delete("/applications/{name}", this::delete);
     routes.post("/applications/{name}/start", this::start);
     routes.post("/applications/{name}/stop", this::stop);
+  }
+
+  private List<View> list() {
+    return applications.all().stream().map(each -> view(each, null, false)).toList();
   }
 
   private Application named(Context call) {

@@ -6,7 +6,9 @@ import io.millrace.runtime.text.Printable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the operator is told, a line at a time. A flood of bad rows does not flood it. */
 final class Log {
@@ -17,13 +19,19 @@ final class Log {
   private final InstantSource clock;
   private Instant periodEnd = Instant.MIN;
   private long rejections;
+  private volatile @Nullable String lastWarning;
 
   Log(Consumer<String> lines, InstantSource clock) {
     this.lines = lines;
     this.clock = clock;
   }
 
+  Optional<String> lastWarning() {
+    return Optional.ofNullable(lastWarning);
+  }
+
   void warn(String message) {
+    lastWarning = message;
     lines.accept("warning: " + Printable.escape(message));
   }
 

@@ -3,6 +3,7 @@ package io.millrace.server;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Clock;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -14,6 +15,7 @@ import io.millrace.api.Engine;
 import io.millrace.metrics.EngineMetrics;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's meters: for Prometheus as of each scrape, and for JMX every few seconds. */
@@ -40,7 +42,17 @@ final class Metrics implements AutoCloseable {
       new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, jmx));
   private final EngineMetrics meters;
 
-  Metrics(Engine engine) {
+  /** 1 if the last scrape had to make do with earlier figures. */
+  private final AtomicInteger held = new AtomicInteger();
+
+  private final Duration patience;
+
+  Metrics(Engine engine, Duration patience) {
+    this.patience = patience;
+    Gauge.builder("millrace.engine.held", held, AtomicInteger::get)
+        .description(
+            "1 while an output or other work holds the engine, and the other figures are old")
+        .register(prometheus);
     new JvmMemoryMetrics().bindTo(prometheus);
     new ProcessorMetrics().bindTo(prometheus);
     meters = new EngineMetrics(engine, both).refreshEvery(PERIOD);
@@ -50,8 +62,8 @@ final class Metrics implements AutoCloseable {
     routes.get("/metrics", this::scrape);
   }
 
-  private void scrape(Context call) {
-    meters.refresh();
+  private void scrape(Context call) throws InterruptedException {
+    held.set(meters.refreshWithin(patience) ? 0 : 1);
     call.contentType(TEXT_FORMAT).result(prometheus.scrape());
   }
 

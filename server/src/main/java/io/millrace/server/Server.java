@@ -26,7 +26,7 @@ public final class Server implements AutoCloseable {
     core = Core.open(settings);
     applications = new Applications(core, settings.permissions);
     ingest = new Ingest(core, applications);
-    metrics = new Metrics(core.engine());
+    metrics = new Metrics(core.engine(), settings.patience);
   }
 
   /**
@@ -75,10 +75,10 @@ public final class Server implements AutoCloseable {
         call ->
             call.contentType(ContentType.JSON)
                 .result(Objects.requireNonNull(Server.class.getResourceAsStream("openapi.json"))));
-    new ApplicationRoutes(applications, bodies).addTo(config.routes);
+    new ApplicationRoutes(applications, core, bodies).addTo(config.routes);
     new StreamRoutes(applications, ingest, bodies).addTo(config.routes);
     new ResultRoutes(applications).addTo(config.routes);
-    new StatusRoutes(applications).addTo(config.routes);
+    new StatusRoutes(applications, core).addTo(config.routes);
     metrics.addTo(config.routes);
     Console.addTo(config);
   }

@@ -25,6 +25,10 @@ public final class Settings {
   @Nullable Path state;
   Duration checkpointEvery = Duration.ofSeconds(10);
   int maxBody = MAX_BODY;
+
+  /** How long a call that only looks waits for the engine. Prometheus waits twice as long. */
+  Duration patience = Duration.ofSeconds(5);
+
   InstantSource clock = InstantSource.system();
   Consumer<String> log = System.err::println;
 

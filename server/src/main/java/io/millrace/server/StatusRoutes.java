@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The calls that show what streams and queries are doing, and what they have rejected. */
-record StatusRoutes(Applications applications) {
+record StatusRoutes(Applications applications, Core core) {
   record Status(List<StreamView> streams, List<QueryView> queries) {}
 
   record RejectionView(
@@ -44,23 +44,24 @@ record StatusRoutes(Applications applications) {
     routes.get("/rejections", this::rejections);
   }
 
-  private Overview overview() {
-    return new Overview(applications.all());
+  private Overview overview() throws InterruptedException {
+    return core.look(() -> new Overview(applications.all()));
   }
 
-  private void status(Context call) {
+  private void status(Context call) throws InterruptedException {
     Overview overview = overview();
     call.json(new Status(overview.streams(), overview.queries()));
   }
 
-  private void query(Context call) {
-    QueryView query = Overview.query(applications.all(), call.pathParam("name"));
-    call.json(Json.MAPPER.<ObjectNode>valueToTree(query).putPOJO("plan", query.plan()));
+  private void query(Context call) throws InterruptedException {
+    QueryView query = core.look(() -> Overview.query(applications.all(), call.pathParam("name")));
+    OperatorView plan = query.plan() == null ? null : OperatorView.of(query.plan());
+    call.json(Json.MAPPER.<ObjectNode>valueToTree(query).putPOJO("plan", plan));
   }
 
-  private void rejections(Context call) {
+  private void rejections(Context call) throws InterruptedException {
     call.json(
-        applications.engine().recentRejections().stream()
+        core.look(core.engine()::recentRejections).stream()
             .map(RejectionView::of)
             .filter(row -> matches(call.queryParam("source"), row.source()))
             .filter(row -> matches(call.queryParam("query"), row.query()))

@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.lang.management.ManagementFactory;
 import java.net.http.HttpRequest;
@@ -75,6 +76,36 @@ class DiagnosticsTest {
         .extracting(JsonNode::asInt)
         .containsExactly(4, 2, 1);
     assertThat(served.get("/queries").json().findValues("plan")).isEmpty();
+  }
+
+  @Test
+  void callsThatOnlyLookAreAnsweredWhileAnOutputHoldsTheEngine() throws InterruptedException {
+    try (Hook hook = new Hook();
+        Served held =
+            new Served(settings -> {
+              settings.patience = Duration.ofMillis(50);
+              settings.permissions(
+                  new Permissions(
+                      List.of(), List.of(), List.of(), List.of(), List.of(hook.address())));
+            })) {
+      hook.status = 503;
+      held.put(
+              "a",
+              "CREATE STREAM s (v INT); SELECT v FROM s INTO HTTP '%s' WITH (retries = 20, retry_delay = '50 ms')"
+                  .formatted(hook.address()))
+          .is(201);
+      await().until(() -> held.get("/metrics").body().contains("millrace_engine_held 0"));
+      Thread sender = Thread.startVirtualThread(() -> held.post("/streams/s", "v\n1"));
+      await().until(() -> !held.log.isEmpty());
+
+      assertThat(List.of("/status", "/queries/q1", "/rejections", "/applications"))
+          .allSatisfy(path -> assertThat(held.get(path).is(503).error()).contains(hook.address()));
+      assertThat(held.get("/metrics").is(200).body())
+          .contains("millrace_engine_held 1", "millrace_query_running{query=\"q1\"} 1");
+      hook.status = 204;
+      sender.join();
+      assertThat(hook.bodies).hasSize(1);
+    }
   }
 
   @Test

@@ -1,9 +1,12 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.api.QueryFailedException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +79,18 @@ final class Gate {
       work.run();
       return this;
     });
+  }
+
+  /** Does work that keeps other threads out, unless one keeps it out for that long. */
+  <T> Optional<T> within(Duration patience, Supplier<T> work) throws InterruptedException {
+    if (!lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(work.get());
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Runs work that moves time: now, or after the work in hand if a listener asks. */

@@ -34,6 +34,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,6 +43,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An engine in this process. Its queries run on the threads that send it rows. */
@@ -318,6 +320,12 @@ public final class LocalEngine implements Engine {
             .of(
                 catalog.allChannels().stream(),
                 catalog.deployments().stream().flatMap(each -> each.allQueries().stream())));
+  }
+
+  /** Takes readings at one moment; none if a sink or other work holds the engine for that long. */
+  public <T> Optional<T> readWithin(Duration patience, Supplier<T> readings)
+      throws InterruptedException {
+    return gate.within(patience, readings);
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +59,7 @@ final class Statuses {
     Account.QueryCounts counts = query.counts();
     QueryFailedException fault = query.fault();
     Feeder feeder = query.feeder();
-    long watermark =
-        query.timedInputs().stream().mapToLong(Channel::watermark).min().orElse(Ticks.DAWN);
+    long watermark = leastWatermark(query.timedInputs());
     return new QueryStatus(
         counts.name(),
         stateOf(query),
@@ -83,6 +83,10 @@ final class Statuses {
         plan);
   }
 
+  private static long leastWatermark(List<Channel> streams) {
+    return streams.stream().mapToLong(Channel::watermark).min().orElse(Ticks.DAWN);
+  }
+
   private static State stateOf(RunningQuery query) {
     if (query.fault() != null) {
       return State.FAILED;
@@ -93,7 +97,7 @@ final class Statuses {
   }
 
   /** Works backwards, since the inputs of a step come after it. */
-  private static OperatorStatus plan(RunningQuery query, Stage stage) {
+  private OperatorStatus plan(RunningQuery query, Stage stage) {
     PlanOutline outline = query.definition.plan();
     int size = outline.steps().size();
     long[] rowsOut = new long[size];
@@ -105,10 +109,17 @@ final class Statuses {
       stateful.get(outline.stateful().get(i)).addAll(stage.copiesOf(i));
     }
     OperatorStatus[] all = new OperatorStatus[size];
+    List<List<Channel>> below = Stream.<List<Channel>>generate(ArrayList::new).limit(size).toList();
     for (int id = size - 1, end = size; id >= 0; id--) {
       PlanOutline.Step step = outline.steps().get(id);
       List<OperatorStatus> inputs = List.of(Arrays.copyOfRange(all, end - step.inputs(), end));
       end -= step.inputs();
+      List<Channel> streams = below.get(id);
+      inputs.forEach(input -> streams.addAll(below.get(input.id())));
+      query.timedInputs().stream()
+          .filter(stream -> stream.definition.name().equalsIgnoreCase(step.stream()))
+          .forEach(streams::add);
+      Optional<Stage.Due> due = Stage.firstDue(stateful.get(id));
       all[id] =
           new OperatorStatus(
               id,
@@ -120,7 +131,9 @@ final class Statuses {
               rowsOut[id],
               failures[id] + stateful.get(id).stream().mapToLong(Operator::failures).sum(),
               stateful.get(id).stream().mapToLong(operator -> operator.memory.bytes()).sum(),
-              Stage.firstDue(stateful.get(id)),
+              behindClock(leastWatermark(streams)),
+              due.map(next -> behindClock(next.time())).orElse(null),
+              due.map(Stage.Due::what).orElse(null),
               inputs);
     }
     return all[0];

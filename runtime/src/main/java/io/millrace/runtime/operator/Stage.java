@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,16 +118,18 @@ public abstract class Stage {
 
   /** What is due next, such as "the window ending 2024-03-01T09:05:00Z"; null if nothing is. */
   public final @Nullable String due() {
-    return firstDue(allOperators());
+    return firstDue(allOperators()).map(Due::what).orElse(null);
   }
 
-  /** As {@link #due}, for some operators. */
-  public static @Nullable String firstDue(List<Operator> operators) {
+  /** A deadline, and the words for it. */
+  public record Due(long time, String what) {}
+
+  /** What comes first of all that some operators have due. */
+  public static Optional<Due> firstDue(List<Operator> operators) {
     return operators.stream()
         .filter(operator -> operator.deadline() != NEVER && operator.deadline() != Ticks.DAWN)
         .min(Comparator.comparingLong(Operator::deadline))
-        .map(Operator::describeDeadline)
-        .orElse(null);
+        .map(first -> new Due(first.deadline(), first.describeDeadline()));
   }
 
   /** Makes every instant before the watermark final. */

@@ -15,6 +15,7 @@ public record PlanOutline(List<Step> steps, List<Integer> stateful) {
    *
    * @param bound what bounds its state; null if it keeps nothing
    * @param inputs how many it has
+   * @param stream the one that it scans, if it does
    */
-  public record Step(String text, @Nullable String bound, int inputs) {}
+  public record Step(String text, @Nullable String bound, int inputs, @Nullable String stream) {}
 }

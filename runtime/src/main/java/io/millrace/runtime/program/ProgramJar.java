@@ -28,7 +28,7 @@ import java.util.zip.ZipException;
 /** A program as a jar: its classes, an entry for its pieces, and one for the rest. */
 public final class ProgramJar {
   /** Raised whenever the manifest, or anything that generated code calls, changes. */
-  private static final int FORMAT = 4;
+  private static final int FORMAT = 5;
 
   /** From this format on, the version follows it. */
   private static final int FIRST_WITH_VERSION = 3;

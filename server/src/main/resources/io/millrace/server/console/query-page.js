@@ -8,6 +8,8 @@ import { card, html, lagTile, link, missing, nothing, notice, pill, rejectedTile
 import { rejectionsCard } from "./rejections.js";
 import { takesRows, TestRow } from "./test-row.js";
 
+const FIGURES = ["Rows in", "Rows out", "Failures", "State", "Lag", "Latency"];
+
 /** An operator's row of the table, then those of its inputs. */
 function steps(operator, depth = 0) {
   const { description, stateBound, due, rowsIn, rowsOut, failures, stateBytes, inputs } = operator;
@@ -23,6 +25,8 @@ function steps(operator, depth = 0) {
     <td class="number">${count(rowsOut)}</td>
     <td class="number ${failures > 0 ? "bad" : "muted"}">${count(failures)}</td>
     <td class="number">${stateBound ? bytes(stateBytes) : ""}</td>
+    <td class="number">${duration(operator.watermarkLagSeconds)}</td>
+    <td class="number">${due ? duration(operator.latencySeconds) : ""}</td>
   </tr>`;
   return [row, ...inputs.flatMap((input) => steps(input, depth + 1))];
 }
@@ -34,7 +38,7 @@ const planCard = (plan) =>
       <thead>
         <tr>
           <th>Operator</th>
-          ${["Rows in", "Rows out", "Failures", "State"].map((title) => html`<th class="number">${title}</th>`)}
+          ${FIGURES.map((title) => html`<th class="number">${title}</th>`)}
         </tr>
       </thead>
       <tbody>
