@@ -147,13 +147,17 @@ final class Catalog {
    * rejected_rows ends last, for the deployments that are done.
    */
   void end(Collection<Channel> inputs, Collection<LocalDeployment> done, End end) {
+    end(inputs, done, end, Ticks.DAWN);
+  }
+
+  /** Takes the greatest time of the input rows that this engine has not had. */
+  void end(Collection<Channel> inputs, Collection<LocalDeployment> done, End end, long elsewhere) {
     inputs.forEach(Channel::end);
     long last =
         channels.values().stream()
             .filter(Channel::hasEnded)
             .mapToLong(Channel::greatest)
-            .max()
-            .orElse(Ticks.DAWN);
+            .reduce(elsewhere, Math::max);
     queries().forEach(query -> query.finish(last, end));
     done.forEach(LocalDeployment::endRejectedRows);
     queries().forEach(query -> query.finish(last, end));

@@ -7,6 +7,9 @@ import io.millrace.api.Type;
 import io.millrace.runtime.checkpoint.StateInput;
 import io.millrace.runtime.checkpoint.StateOutput;
 import io.millrace.runtime.mapping.Intake;
+import io.millrace.runtime.mapping.ObjectReader;
+import io.millrace.runtime.mapping.RowReader;
+import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.program.StreamDefinition.Kind;
 import io.millrace.runtime.program.StreamDefinition.Timing;
@@ -19,6 +22,7 @@ import java.io.IOException;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +60,7 @@ final class Channel {
   private final @Nullable Timeline timeline;
   private final @Nullable RelationStore store;
   private final Reorder.Target inOrder;
-  private final RelationStore.Target changes = this::change;
+  private final RelationStore.Target changes;
 
   /** The time of the last change of a relation. */
   private long current = Ticks.DAWN;
@@ -65,6 +69,15 @@ final class Channel {
   private boolean ended;
 
   Channel(StreamDefinition definition, TimeFormula.@Nullable Recipe formula, Services services) {
+    this(definition, formula, services, null);
+  }
+
+  /** A tap takes the rows in order, in place of any query. */
+  Channel(
+      StreamDefinition definition,
+      TimeFormula.@Nullable Recipe formula,
+      Services services,
+      Stage.@Nullable Outlet tap) {
     this.definition = definition;
     this.formula = formula;
     this.services = services;
@@ -80,7 +93,12 @@ final class Channel {
         timeCell != null && timeCell.column().type().equals(Type.DATE)
             ? ZoneId.of(definition.fields().get(definition.timeColumn()).zone())
             : null;
-    inOrder = isStream ? readers : this::store;
+    changes =
+        tap == null ? this::change : (sign, rows, slot) -> tap.accept(current, sign, rows, slot);
+    inOrder =
+        !isStream
+            ? this::store
+            : tap == null ? readers : (time, rows, slot) -> tap.accept(time, 1, rows, slot);
     timeline =
         timeCell == null
             ? null
@@ -99,6 +117,16 @@ final class Channel {
 
   Intake javaIntake() {
     return new Intake(cells(), timeCell, ticksPerUnit);
+  }
+
+  /** Throws IllegalArgumentException if the class lacks a column. */
+  RowReader readerOf(Class<?> type) {
+    if (Map.class.isAssignableFrom(type)) {
+      return javaIntake().mapReader();
+    }
+    return type == Object[].class
+        ? javaIntake().arrayReader()
+        : ObjectReader.of(type, javaIntake(), RelationStore.OP);
   }
 
   boolean hasEventTime() {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One program of a deployment, from its planning until another takes its place. */
 final class Edition {
+  final CompiledProgram program;
+  final Bindings bindings;
   final Manifest manifest;
   final Network network;
   final Endpoints endpoints;
@@ -39,6 +41,8 @@ final class Edition {
       Collection<Channel> before,
       Services services,
       Checkpoints checkpoints) {
+    this.program = program;
+    this.bindings = bindings;
     this.services = services;
     this.checkpoints = checkpoints;
     manifest = program.manifest();

@@ -2,18 +2,15 @@ package io.millrace.runtime.engine;
 
 import io.millrace.api.Bindings;
 import io.millrace.api.DeploymentException;
-import io.millrace.api.Endpoint;
 import io.millrace.api.Program;
 import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.StreamDefinition;
-import io.millrace.runtime.program.StreamDefinition.Timing;
 import io.millrace.runtime.row.Cell;
 import io.millrace.spi.Field;
 import io.millrace.spi.SinkRequest;
 import io.millrace.spi.SourceRequest;
-import io.millrace.spi.Variables;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -41,9 +38,6 @@ final class Endpoints {
   private final Services services;
   private final Checkpoints checkpoints;
 
-  /** An endpoint, and what its address is relative to. */
-  private record Place(Endpoint endpoint, Path directory) {}
-
   Endpoints(
       Bindings bindings, CompiledProgram program, Services services, Checkpoints checkpoints) {
     this.bindings = bindings;
@@ -54,22 +48,23 @@ final class Endpoints {
 
   /** What tells the stream's source from any other; null if it has none. */
   @Nullable Long identityOf(StreamDefinition declared) {
-    Place place = address(bindings.inputs().get(declared.name()), declared.from());
+    Place place =
+        Place.address(bindings.inputs().get(declared.name()), declared.from(), program.directory());
     return place == null ? null : identity(place);
   }
 
   /** A file is known by its path from the state folder, so that the two can move together. */
   private long identity(Place place) {
-    String address = place.endpoint.address();
-    if (place.endpoint.connector().equals("file") && !address.equals("-")) {
-      Path file = place.directory.resolve(address).toAbsolutePath().normalize();
+    String address = place.endpoint().address();
+    if (place.endpoint().connector().equals("file") && !address.equals("-")) {
+      Path file = place.directory().resolve(address).toAbsolutePath().normalize();
       Path home = checkpoints.home();
       address =
           (home.getRoot().equals(file.getRoot()) ? home.relativize(file) : file)
               .toString()
               .replace(File.separatorChar, '/');
     }
-    return Fingerprint.of(place.endpoint.connector(), address).hash();
+    return Fingerprint.of(place.endpoint().connector(), address).hash();
   }
 
   /** Takes the inlets of the program that is being replaced, and goes on with one that will do. */
@@ -80,19 +75,10 @@ final class Endpoints {
       Inheritance inheritance,
       List<Inlet> before)
       throws IOException {
-    Place place = place(bindings.inputs().get(declared.name()), declared.from());
+    Place place =
+        Place.of(bindings.inputs().get(declared.name()), declared.from(), program.directory());
     if (place == null) {
       return;
-    }
-    for (RunningQuery query : readers) {
-      if (declared.timing() == Timing.NONE
-          && !declared.isTimeless()
-          && query.definition.hasTimeWindow()) {
-        throw new DeploymentException(
-            "query %s has a time window, and %s has no time: add TIME BY <column> to the stream, or"
-                    .formatted(query.definition.name(), declared.name())
-                + " TIME BY ARRIVAL to time rows as they are read");
-      }
     }
     SourceRequest request =
         new SourceRequest(
@@ -113,17 +99,8 @@ final class Endpoints {
               bindings.resets().contains(declared.name()));
     }
     inlets.add(inlet);
-    boolean isLive = inlet.source.isLive();
-    if (isLive && declared.isTimeless()) {
-      throw new DeploymentException(
-          declared.name() + " is loaded before any stream is read, so it needs a source that ends");
-    }
-    if (isLive && channel.hasEventTime() && channel.definition.lateness() == null) {
-      throw new DeploymentException(
-          "%s is read from a live source, so it must say how far out of order its rows may be: add"
-                  .formatted(declared.name())
-              + " a LATENESS clause, or LATENESS 0 SECONDS if they come in order");
-    }
+    channel.definition.requireFit(
+        inlet.source.isLive(), readers.stream().map(query -> query.definition).toList());
   }
 
   static List<Field> fields(Channel channel, StreamDefinition declared) {
@@ -151,8 +128,7 @@ final class Endpoints {
       throws IOException {
     Map<Place, List<RunningQuery>> writers = new LinkedHashMap<>();
     for (RunningQuery query : queries) {
-      Place place = place(bindings.outputs().get(query.definition.name()), query.definition.into());
-      place = place == null ? place(bindings.defaultOutput(), null) : place;
+      Place place = Place.of(query.definition, bindings, program.directory());
       if (place != null) {
         writers.computeIfAbsent(place, _ -> new ArrayList<>()).add(query);
       }
@@ -174,7 +150,7 @@ final class Endpoints {
               services.reporter()::warn);
       long address =
           Fingerprint.of(identity(place), uses.merge(identity(place), 1, Integer::sum)).hash();
-      boolean isFile = place.endpoint.connector().equals("file");
+      boolean isFile = place.endpoint().connector().equals("file");
       Section saved = inheritance.takeOutput(address, isFile ? null : entry.getValue());
       String identity =
           saved != null
@@ -189,32 +165,6 @@ final class Endpoints {
           open != null ? open : new Output(identity, address, request, saved, services.gate()),
           entry.getValue());
     }
-  }
-
-  private @Nullable Place place(@Nullable Endpoint bound, @Nullable Endpoint declared) {
-    Place plain = address(bound, declared);
-    if (plain == null) {
-      return null;
-    }
-    Endpoint chosen = plain.endpoint;
-    Map<String, String> options = new HashMap<>();
-    if (declared != null && declared.connector().equals(chosen.connector())) {
-      declared.options().forEach((name, value) -> options.put(name, Variables.expand(value)));
-    }
-    if (bound != null) {
-      options.putAll(bound.options());
-    }
-    return new Place(new Endpoint(chosen.connector(), chosen.address(), options), plain.directory);
-  }
-
-  /** A caller's address is relative to the working directory, and a program's to the program. */
-  private @Nullable Place address(@Nullable Endpoint bound, @Nullable Endpoint declared) {
-    Endpoint chosen = bound == null ? declared : bound;
-    return chosen == null || chosen.equals(Endpoint.NONE)
-        ? null
-        : new Place(
-            chosen,
-            bound != null || chosen.address().equals("-") ? Path.of("") : program.directory());
   }
 
   boolean feeds(Channel channel) {

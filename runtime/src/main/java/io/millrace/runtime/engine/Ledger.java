@@ -92,6 +92,16 @@ final class Ledger {
     return IntStream.range(0, last).filter(i -> i != hidden).mapToObj(layout::cell).toList();
   }
 
+  /** Counts another's rows as its own. */
+  void add(Ledger other) {
+    read += other.read;
+    malformed += other.malformed;
+    late += other.late;
+    ahead += other.ahead;
+    dropped += other.dropped;
+    adjusted += other.adjusted;
+  }
+
   Account.StreamCounts counts() {
     long used = read - malformed - late - ahead - dropped;
     return new Account.StreamCounts(

@@ -30,6 +30,10 @@ final class LocalDeployment implements Deployment {
   private volatile Edition edition;
   private Consumer<Progress> progress = _ -> {};
   private @Nullable Pause pause;
+
+  /** Empty until the cluster has finished, and null without one. */
+  private @Nullable Account ofCluster;
+
   private boolean hasRun;
   private boolean isRunning;
   private volatile boolean closed;
@@ -71,6 +75,13 @@ final class LocalDeployment implements Deployment {
 
   List<RunningQuery> running() {
     return edition.network.queries;
+  }
+
+  RunningQuery running(String name) {
+    return running().stream()
+        .filter(query -> query.definition.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   List<RunningQuery> allQueries() {
@@ -143,7 +154,12 @@ final class LocalDeployment implements Deployment {
       isRunning = true;
     });
     try {
-      new Run(this, catalog, services, checkpoints, progress).toEnd(end);
+      if (engine.cluster == null) {
+        new Run(this, catalog, services, checkpoints, progress).toEnd(end);
+      } else {
+        ofCluster = new Account(List.of(), List.of(), List.of());
+        ofCluster = new Delegation(engine, this, end).runOn(engine.cluster);
+      }
     } finally {
       gate.run(() -> isRunning = false);
     }
@@ -254,7 +270,7 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public Account account() {
-    return services.gate().call(() -> edition.network.account());
+    return ofCluster != null ? ofCluster : services.gate().call(() -> edition.network.account());
   }
 
   @Override

@@ -22,9 +22,7 @@ import io.millrace.api.StateChange;
 import io.millrace.runtime.checkpoint.CheckpointFormat;
 import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.mapping.Appender;
-import io.millrace.runtime.mapping.Intake;
 import io.millrace.runtime.mapping.JavaTypes;
-import io.millrace.runtime.mapping.ObjectReader;
 import io.millrace.runtime.program.Classes;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Compiler;
@@ -56,9 +54,15 @@ public final class LocalEngine implements Engine {
   private final @Nullable Metronome metronome;
   private final WeakHashMap<Classes, WeakReference<Classes>> classes = new WeakHashMap<>();
   private int bareQueries;
+  @Nullable Cluster cluster;
 
   public LocalEngine(EngineOptions options) {
     this(options, (catalog, services) -> new Checkpoints(options, catalog, services));
+  }
+
+  /** For a stream that no query reads, and that one thread feeds. */
+  static Services servicesOf(EngineOptions options) {
+    return new LocalEngine(options.threadConfined()).services;
   }
 
   /** An engine that previews programs against the state in a folder, which a run may be using. */
@@ -142,13 +146,7 @@ public final class LocalEngine implements Engine {
     if (type == ColumnBatch.class) {
       return (Input<T>) new BatchInput(channel, services);
     }
-    Intake intake = channel.javaIntake();
-    return new LocalInput<>(
-        channel,
-        type == Object[].class
-            ? intake.arrayReader()
-            : ObjectReader.of(type, intake, RelationStore.OP),
-        services);
+    return new LocalInput<>(channel, channel.readerOf(type), services);
   }
 
   @Override
@@ -169,6 +167,11 @@ public final class LocalEngine implements Engine {
     Input<Appender> input =
         new LocalInput<>(channel, (source, into) -> ((Appender) source).copyTo(into), services);
     return new Appender(channel.javaIntake(), channel.intake.newRow(), input::send);
+  }
+
+  /** Leaves the queries of each run to a cluster, and keeps only their endpoints here. */
+  public void delegateTo(Cluster elsewhere) {
+    cluster = elsewhere;
   }
 
   /** An input of whole texts, for a stream that exists. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Account;
 import io.millrace.api.Bindings;
-import io.millrace.api.DeploymentException;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Derivation;
 import io.millrace.runtime.program.Manifest;
@@ -103,19 +102,9 @@ final class Network {
       found.cellsFor(stream);
       existing.add(found);
       return found;
-    } else if (stream.timeExpression() == null) {
-      return new Channel(stream, null, services);
     }
-    QueryDefinition time =
-        program
-            .manifest()
-            .derivationOf(stream.name())
-            .orElseThrow(() ->
-                new DeploymentException(
-                    "the program was compiled for an engine that has the stream " + stream.name()))
-            .query();
-    List<Object> parameters = Parameters.bind(time, bindings.parameters());
-    return new Channel(stream, new TimeFormula.Recipe(program, time, parameters), services);
+    return new Channel(
+        stream, TimeFormula.Recipe.of(program, stream, bindings.parameters()), services);
   }
 
   private Channel privateChannel(String name) {

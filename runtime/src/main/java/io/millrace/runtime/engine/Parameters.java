@@ -17,10 +17,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a query's parameters the values that the caller bound. */
-final class Parameters {
+public final class Parameters {
   private Parameters() {}
 
-  static List<Object> bind(QueryDefinition query, Map<String, Object> values) {
+  public static List<Object> bind(QueryDefinition query, Map<String, Object> values) {
     List<Object> carriers = new ArrayList<>();
     for (Parameter parameter : query.parameters()) {
       Object value = values.get(parameter.name());

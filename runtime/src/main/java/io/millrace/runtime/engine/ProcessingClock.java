@@ -8,7 +8,7 @@ import java.time.InstantSource;
  * at which it leaves {@code [NOW]}, can be closed at once.
  */
 final class ProcessingClock {
-  private static final int GAP = 2;
+  static final int GAP = 2;
 
   private final InstantSource source;
   private final InstantSource forStatus;

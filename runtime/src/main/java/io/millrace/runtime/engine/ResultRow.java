@@ -4,6 +4,7 @@ import io.millrace.api.Column;
 import io.millrace.api.Row;
 import io.millrace.api.Type.Kind;
 import io.millrace.runtime.mapping.RecordWriter;
+import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Reshape;
@@ -55,6 +56,10 @@ final class ResultRow implements Row {
 
   <T> T write(RecordWriter<T> writer) {
     return writer.write(rows, slot);
+  }
+
+  void giveTo(Stage.Outlet outlet) {
+    outlet.accept(time, sign, rows, slot);
   }
 
   void copyTo(Reshape reshape, Rows target) {

@@ -9,7 +9,6 @@ import io.millrace.api.MillraceException;
 import io.millrace.api.Persistent;
 import io.millrace.api.QueryFailedException;
 import io.millrace.api.QueryStatus;
-import io.millrace.api.Rejection;
 import io.millrace.api.Wait;
 import io.millrace.runtime.checkpoint.StateInput;
 import io.millrace.runtime.checkpoint.StateOutput;
@@ -295,6 +294,12 @@ final class RunningQuery implements Merge.Target {
     }
   }
 
+  /** Told that a cluster has given all its results. */
+  void finishElsewhere() {
+    finished = true;
+    results.end();
+  }
+
   Optional<Wait> waitsFor() {
     Stage stage = stage();
     return stage == null || finished ? Optional.empty() : Optional.of(Waits.of(this, stage.due()));
@@ -320,24 +325,10 @@ final class RunningQuery implements Merge.Target {
 
   private void report(Failures.Failure failure) {
     failed++;
-    Failures.Place place = failure.input();
-    String detail = failure.detail();
-    if (place == null) {
-      place = new Failures.Place(ports.get(0).channel.ledger.source, 0, "");
-      detail += ", at " + Ticks.toInstant(failure.time());
-    }
+    String source = ports.get(0).channel.ledger.source;
     services
         .reporter()
-        .reject(
-            new Rejection(
-                place.source(),
-                place.position(),
-                definition.name(),
-                Rejection.Reason.FAILED,
-                detail,
-                place.raw(),
-                false),
-            readsRejections());
+        .reject(Provenance.rejectionOf(failure, definition.name(), source), readsRejections());
   }
 
   /** Stops it, and the queries that it feeds. */

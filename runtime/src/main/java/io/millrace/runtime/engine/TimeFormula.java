@@ -2,6 +2,7 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.DeploymentException;
 import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
@@ -14,13 +15,32 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.ValueException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a TIME BY expression, into a row's hidden column. One thread uses each. */
 final class TimeFormula implements Stage.Outlet {
   /** What makes one. */
-  record Recipe(CompiledProgram program, QueryDefinition query, List<Object> parameters) {}
+  record Recipe(CompiledProgram program, QueryDefinition query, List<Object> parameters) {
+    /** Null if the stream's time is no expression. */
+    static @Nullable Recipe of(
+        CompiledProgram program, StreamDefinition stream, Map<String, Object> values) {
+      if (stream.timeExpression() == null) {
+        return null;
+      }
+      QueryDefinition time =
+          program
+              .manifest()
+              .derivationOf(stream.name())
+              .orElseThrow(() ->
+                  new DeploymentException(
+                      "the program was compiled for an engine that has the stream "
+                          + stream.name()))
+              .query();
+      return new Recipe(program, time, Parameters.bind(time, values));
+    }
+  }
 
   private final String text;
   private final Failures failures = new Failures(this::failed);

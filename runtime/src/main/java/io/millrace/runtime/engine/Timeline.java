@@ -19,7 +19,6 @@ import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * in order once for all its queries.
  */
 final class Timeline implements Leaps.Target {
-  private static final long LIVE_MAX_AHEAD = TimeUnit.MINUTES.toNanos(5);
 
   final Silence silence;
   final Memory memory;
@@ -80,7 +78,7 @@ final class Timeline implements Leaps.Target {
     this.services = services;
     disorder = definition.disorder();
     lateness = requireNonNullElse(definition.lateness(), 0L);
-    isStored = definition.kind() != StreamDefinition.Kind.STREAM;
+    isStored = inOrder != readers;
     latecomers =
         new Latecomers(
             disorder.onLate(),
@@ -98,9 +96,8 @@ final class Timeline implements Leaps.Target {
     setLive(true);
   }
 
-  /** Only rows that come as they happen are held against the clock without being asked for. */
   void setLive(boolean isLive) {
-    maxAhead = requireNonNullElse(disorder.maxAhead(), isLive ? LIVE_MAX_AHEAD : NEVER);
+    maxAhead = disorder.maxAhead(isLive);
     horizon = maxAhead == NEVER ? NEVER : DAWN;
     chooseWay();
   }

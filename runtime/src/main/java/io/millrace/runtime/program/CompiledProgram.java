@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A manifest and its classes. */
@@ -50,6 +51,21 @@ public final class CompiledProgram implements Program {
   public CompiledProgram sharing(WeakHashMap<Classes, WeakReference<Classes>> pool) {
     Classes shared = pool.computeIfAbsent(classes, WeakReference::new).get();
     return shared == null ? this : new CompiledProgram(manifest, shared, pieces, directory);
+  }
+
+  /** The same code, for inputs that are declared in another way, but with the same columns. */
+  public CompiledProgram withInputs(UnaryOperator<StreamDefinition> change) {
+    List<StreamDefinition> inputs = manifest.inputs();
+    Manifest changed =
+        new Manifest(
+            manifest.streams().stream()
+                .map(each -> inputs.contains(each) ? change.apply(each) : each)
+                .toList(),
+            manifest.queries(),
+            manifest.derivations(),
+            manifest.declarations(),
+            manifest.warnings());
+    return new CompiledProgram(changed, classes, pieces, directory);
   }
 
   public Manifest manifest() {

@@ -1,6 +1,10 @@
 package io.millrace.runtime.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.api.OnLate;
+import io.millrace.runtime.value.Ticks;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +19,11 @@ import org.jspecify.annotations.Nullable;
 public record Disorder(
     int producerColumn, long idleAfter, @Nullable Long maxAhead, long maxJump, OnLate onLate) {
   public static final Disorder DEFAULT = new Disorder(-1, 0, null, 0, OnLate.REJECT);
+
+  private static final long LIVE_MAX_AHEAD = TimeUnit.MINUTES.toNanos(5);
+
+  /** Only rows that come as they happen are held against the clock without being asked for. */
+  public long maxAhead(boolean isLive) {
+    return requireNonNullElse(maxAhead, isLive ? LIVE_MAX_AHEAD : Ticks.NEVER);
+  }
 }

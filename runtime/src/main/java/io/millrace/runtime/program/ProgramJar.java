@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.millrace.api.DeploymentException;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.value.RecordCodec;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -23,7 +22,9 @@ import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
+import java.util.zip.ZipInputStream;
 
 /** A program as a jar: its classes, an entry for its pieces, and one for the rest. */
 public final class ProgramJar {
@@ -39,7 +40,7 @@ public final class ProgramJar {
   private static final String VERSION =
       requireNonNullElse(ProgramJar.class.getPackage().getImplementationVersion(), "unreleased");
 
-  private static final String MANIFEST = "META-INF/millrace/program";
+  public static final String MANIFEST = "META-INF/millrace/program";
   private static final String PIECES = "META-INF/millrace/pieces";
   private static final String CLASS = ".class";
 
@@ -48,6 +49,15 @@ public final class ProgramJar {
   /** The program's directory is kept relative to the jar, so that the two can move together. */
   static void write(CompiledProgram program, Path jar) throws IOException {
     Path directory = folderOf(jar).relativize(program.directory().toAbsolutePath().normalize());
+    Files.write(jar, toBytes(program, directory));
+  }
+
+  /** For {@link #fromBytes}, on a machine that has none of the program's files. */
+  public static byte[] toBytes(CompiledProgram program) throws IOException {
+    return toBytes(program, Path.of(""));
+  }
+
+  private static byte[] toBytes(CompiledProgram program, Path directory) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JarOutputStream entries = new JarOutputStream(bytes)) {
       begin(entries, MANIFEST);
@@ -65,7 +75,7 @@ public final class ProgramJar {
         entries.write(entry.getValue());
       }
     }
-    Files.write(jar, bytes.toByteArray());
+    return bytes.toByteArray();
   }
 
   /** With a fixed date, the same text gives the same bytes. */
@@ -76,36 +86,54 @@ public final class ProgramJar {
   }
 
   public static CompiledProgram read(Path jar) throws IOException {
+    Map<String, byte[]> entries = new HashMap<>();
     try (JarFile file = new JarFile(jar.toFile())) {
-      JarEntry manifest = file.getJarEntry(MANIFEST);
-      if (manifest == null) {
-        throw new DeploymentException(jar + " was not written by `cql compile`");
-      }
-      DataInputStream in =
-          new DataInputStream(new BufferedInputStream(file.getInputStream(manifest)));
-      int format = in.readInt();
-      String version = format < FIRST_WITH_VERSION ? "unreleased" : in.readUTF();
-      if (format != FORMAT || !version.equals(VERSION)) {
-        throw new DeploymentException(
-            "%s was compiled for another version of Millrace, %s (jar format %d), and this is %s (jar format %d); compile it again"
-                .formatted(jar, Printable.escape(version), format, VERSION, FORMAT));
-      }
-      Path directory = folderOf(jar).resolve(in.readUTF()).normalize();
-      Map<String, byte[]> classes = new HashMap<>();
       for (JarEntry entry : Collections.list(file.entries())) {
-        String name = entry.getName();
-        if (name.endsWith(CLASS)) {
-          classes.put(
-              name.substring(0, name.length() - CLASS.length()).replace('/', '.'),
-              file.getInputStream(entry).readAllBytes());
+        // A job for Flink holds whole jars too.
+        if (!entry.getName().endsWith(".jar")) {
+          entries.put(entry.getName(), file.getInputStream(entry).readAllBytes());
         }
       }
-      byte[] pieces = file.getInputStream(file.getJarEntry(PIECES)).readAllBytes();
-      return new CompiledProgram(
-          RecordCodec.read(in, Manifest.class), classes, () -> readCuts(pieces), directory);
     } catch (ZipException e) {
       throw new DeploymentException(jar + " is not a jar, or is damaged: " + e.getMessage());
     }
+    return programOf(entries, jar);
+  }
+
+  public static CompiledProgram fromBytes(byte[] jar) throws IOException {
+    Map<String, byte[]> entries = new HashMap<>();
+    try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(jar))) {
+      for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+        entries.put(entry.getName(), in.readAllBytes());
+      }
+    }
+    return programOf(entries, Path.of("the program"));
+  }
+
+  private static CompiledProgram programOf(Map<String, byte[]> entries, Path jar)
+      throws IOException {
+    byte[] manifest = entries.get(MANIFEST);
+    if (manifest == null) {
+      throw new DeploymentException(jar + " was not written by `cql compile`");
+    }
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(manifest));
+    int format = in.readInt();
+    String version = format < FIRST_WITH_VERSION ? "unreleased" : in.readUTF();
+    if (format != FORMAT || !version.equals(VERSION)) {
+      throw new DeploymentException(
+          "%s was compiled for another version of Millrace, %s (jar format %d), and this is %s (jar format %d); compile it again"
+              .formatted(jar, Printable.escape(version), format, VERSION, FORMAT));
+    }
+    Path directory = folderOf(jar).resolve(in.readUTF()).normalize();
+    Map<String, byte[]> classes = new HashMap<>();
+    entries.forEach((name, code) -> {
+      if (name.endsWith(CLASS)) {
+        classes.put(name.substring(0, name.length() - CLASS.length()).replace('/', '.'), code);
+      }
+    });
+    byte[] pieces = requireNonNull(entries.get(PIECES));
+    return new CompiledProgram(
+        RecordCodec.read(in, Manifest.class), classes, () -> readCuts(pieces), directory);
   }
 
   private static Cuts readCuts(byte[] entry) {

@@ -3,6 +3,7 @@ package io.millrace.runtime.program;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.api.Column;
+import io.millrace.api.DeploymentException;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Type;
 import io.millrace.runtime.checkpoint.Fingerprint;
@@ -112,6 +113,45 @@ public record StreamDefinition(
   public StreamDefinition named(String other) {
     return new StreamDefinition(
         other, kind, fields, timing, timeColumn, timeExpression, lateness, disorder, refresh, from);
+  }
+
+  /** With other rules for rows that are out of order, if it has event time. */
+  public StreamDefinition withDisorder(long newLateness, Disorder newDisorder) {
+    return timing != Timing.EVENT
+        ? this
+        : new StreamDefinition(
+            name,
+            kind,
+            fields,
+            timing,
+            timeColumn,
+            timeExpression,
+            newLateness,
+            newDisorder,
+            refresh,
+            from);
+  }
+
+  /** Throws DeploymentException if such a source cannot give it its rows. */
+  public void requireFit(boolean isLive, List<QueryDefinition> readers) {
+    for (QueryDefinition query : readers) {
+      if (timing == Timing.NONE && !isTimeless() && query.hasTimeWindow()) {
+        throw new DeploymentException(
+            "query %s has a time window, and %s has no time: add TIME BY <column> to the stream, or"
+                    .formatted(query.name(), name)
+                + " TIME BY ARRIVAL to time rows as they are read");
+      }
+    }
+    if (isLive && isTimeless()) {
+      throw new DeploymentException(
+          name + " is loaded before any stream is read, so it needs a source that ends");
+    }
+    if (isLive && timing == Timing.EVENT && lateness == null) {
+      throw new DeploymentException(
+          "%s is read from a live source, so it must say how far out of order its rows may be: add"
+                  .formatted(name)
+              + " a LATENESS clause, or LATENESS 0 SECONDS if they come in order");
+    }
   }
 
   /** As a later program sees it, which is not to read its source again. */

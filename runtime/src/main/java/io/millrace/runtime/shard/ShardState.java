@@ -102,7 +102,7 @@ public final class ShardState {
   /**
    * Has the first phase of an aggregate hand on all that it has, so that it has nothing to save.
    */
-  void flushPartials() {
+  public void flushPartials() {
     for (int i = 0; i < piece.operators().size(); i++) {
       if (stage.operator(i) instanceof PartialAggregation first) {
         first.flush();
