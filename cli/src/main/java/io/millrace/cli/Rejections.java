@@ -5,19 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.api.MillraceException;
 import io.millrace.api.Rejection;
 import io.millrace.connector.file.OutputFile;
+import io.millrace.connector.file.RejectionJson;
 import io.millrace.runtime.text.Printable;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
 
 /**
  * Shows the first few rejected rows, and writes them all to the file of {@code --rejects}. Rows
@@ -29,7 +25,7 @@ final class Rejections implements Consumer<Rejection>, Closeable {
   private final boolean isStrict;
   private boolean isLive;
   private @Nullable OutputFile file;
-  private @Nullable JsonFactory json;
+
   private OutputStream lines = OutputStream.nullOutputStream();
   private long count;
 
@@ -44,7 +40,7 @@ final class Rejections implements Consumer<Rejection>, Closeable {
 
   void writeTo(OutputFile opened) {
     file = opened;
-    json = new JsonFactory();
+
     lines = new BufferedOutputStream(opened.bytes());
   }
 
@@ -63,8 +59,8 @@ final class Rejections implements Consumer<Rejection>, Closeable {
       System.err.println("warning: " + Counts.of(count, "row") + " rejected so far");
     }
     try {
-      if (json != null && file != null) {
-        lines.write(line(json, rejection));
+      if (file != null) {
+        lines.write(RejectionJson.line(rejection));
         if (isLive) {
           lines.flush();
           file.publish();
@@ -77,22 +73,6 @@ final class Rejections implements Consumer<Rejection>, Closeable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static byte[] line(JsonFactory factory, Rejection rejection) {
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
-    JsonGenerator json = factory.createGenerator(ObjectWriteContext.empty(), line);
-    json.writeStartObject();
-    json.writeStringProperty("source", rejection.source());
-    json.writeNumberProperty("position", rejection.position());
-    json.writeStringProperty("query", rejection.query());
-    json.writeStringProperty("reason", rejection.reason().name().toLowerCase(Locale.ROOT));
-    json.writeStringProperty("detail", rejection.detail());
-    json.writeStringProperty("raw", rejection.raw());
-    json.writeEndObject();
-    json.writeRaw('\n');
-    json.close();
-    return line.toByteArray();
   }
 
   /** Completes the file, and says how many rows were not shown. */

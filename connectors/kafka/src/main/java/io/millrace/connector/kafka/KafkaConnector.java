@@ -21,16 +21,13 @@ public final class KafkaConnector implements Connector {
 
   @Override
   public Source openSource(SourceRequest request) throws IOException {
-    EndpointOptions options =
-        new EndpointOptions(request.endpoint(), List.of("start", "stop", "timeout", "*.*"));
+    EndpointOptions options = Topic.inputOptions(request.endpoint());
     return new TopicSource(new Topic(options), options, request);
   }
 
   @Override
   public Sink openSink(SinkRequest request) throws IOException {
-    EndpointOptions options =
-        new EndpointOptions(
-            request.endpoint(), List.of("key", "timeout", "retries", "retry_delay", "*.*"));
+    EndpointOptions options = Topic.outputOptions(request.endpoint());
     Topic topic = new Topic(options);
     Records records = new Records(options, request.queries());
     topic.look(topic::partitions);

@@ -1,6 +1,7 @@
 package io.millrace.connector.kafka;
 
 import io.millrace.api.DeploymentException;
+import io.millrace.api.Endpoint;
 import io.millrace.spi.EndpointOptions;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -68,6 +69,25 @@ final class Topic {
     settings.putIfAbsent("enable.metrics.push", false);
   }
 
+  static EndpointOptions inputOptions(Endpoint endpoint) {
+    return new EndpointOptions(endpoint, List.of("start", "stop", "timeout", "*.*"));
+  }
+
+  static EndpointOptions outputOptions(Endpoint endpoint) {
+    return new EndpointOptions(
+        endpoint, List.of("key", "timeout", "retries", "retry_delay", "*.*"));
+  }
+
+  /** Of an input: whether it goes on past the records that are there at the start. */
+  boolean isLive() {
+    return options.choice("stop", "never", "latest").equals("never");
+  }
+
+  /** Of an input: whether it leaves those records out. */
+  boolean skipsBacklog() {
+    return options.choice("start", "earliest", "latest").equals("latest");
+  }
+
   /** The clients would ignore a misspelt setting, and with it perhaps encryption. */
   private void check(String setting) {
     if (NOT_FOR_USERS.contains(setting)
@@ -80,15 +100,27 @@ final class Topic {
     }
   }
 
-  Consumer<byte[], ByteBuffer> newConsumer(Map<String, Object> more) {
+  Map<String, Object> consumerSettings() {
     Map<String, Object> all = new HashMap<>(CONSUMER_DEFAULTS);
-    List.of(settings, CONSUMER_RULES, more).forEach(all::putAll);
+    List.of(settings, CONSUMER_RULES).forEach(all::putAll);
+    return all;
+  }
+
+  Map<String, Object> producerSettings() {
+    Map<String, Object> all = new HashMap<>(Map.of("batch.size", 1 << 17));
+    List.of(settings, PRODUCER_RULES).forEach(all::putAll);
+    return all;
+  }
+
+  Consumer<byte[], ByteBuffer> newConsumer(Map<String, Object> more) {
+    Map<String, Object> all = consumerSettings();
+    all.putAll(more);
     return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteBufferDeserializer());
   }
 
   Producer<byte[], byte[]> newProducer(Map<String, Object> more) {
-    Map<String, Object> all = new HashMap<>(Map.of("batch.size", 1 << 17));
-    List.of(settings, PRODUCER_RULES, more).forEach(all::putAll);
+    Map<String, Object> all = producerSettings();
+    all.putAll(more);
     return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
   }
 

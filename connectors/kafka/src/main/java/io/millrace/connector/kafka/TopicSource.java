@@ -37,7 +37,7 @@ final class TopicSource implements Source {
   TopicSource(Topic topic, EndpointOptions options, SourceRequest request) throws IOException {
     this.topic = topic;
     rows = new RecordRows(request.fields());
-    isLive = options.choice("stop", "never", "latest").equals("never");
+    isLive = topic.isLive();
     hasGroup = options.find("group.id") != null;
     byte[] position = request.position();
     skipsBacklog =
