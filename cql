@@ -65,6 +65,9 @@ is_current || (
   is_current || build
 ) >&2 </dev/null
 
+# A job jar takes copies of jars that the command itself never loads.
+[[ ${1:-} != compile || "$* " != *--target[\ =][Ff]link\ * ]] || "$root/flink/build"
+
 # In the C locale, Java cannot read arguments or open files that are not named in ASCII.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
 [[ -t 1 ]] && terminal=true || terminal=false
@@ -79,4 +82,5 @@ read -r -a options <<<"${CQL_JAVA_OPTS:--XX:+UseSerialGC}"
 exec "$java" -XX:SharedArchiveFile="$launch/classes.jsa" -Xlog:disable \
   -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 \
   -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 "${options[@]}" \
-  -Dcql.terminal=$terminal -Dcql.progress=$progress -Dcql.lines="$lines" -jar "$launch/cql.jar" "$@"
+  -Dcql.terminal=$terminal -Dcql.progress=$progress -Dcql.lines="$lines" \
+  -Dcql.flink.libraries="$root/target/launch-flink/job" -jar "$launch/cql.jar" "$@"

@@ -29,6 +29,7 @@
     <module>testing</module>
     <module>server</module>
     <module>cli</module>
+    <module>flink</module>
     <module>cql-examples</module>
     <module>benchmarks</module>
   </modules>
@@ -37,6 +38,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
+    <flink.version>2.3.0</flink.version>
     <micrometer.version>1.18.1</micrometer.version>
     <kafka.version>4.4.0</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>

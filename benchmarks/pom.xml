@@ -14,7 +14,6 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <esper.version>9.0.0</esper.version>
-    <flink.version>2.3.0</flink.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -42,6 +41,11 @@
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-connector-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-flink</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -33,10 +33,13 @@ final class ClassPath {
     }
   }
 
+  List<Path> paths() {
+    return paths.stream().flatMap(ClassPath::entries).map(Path::of).toList();
+  }
+
   private URL[] urls() throws IOException {
     List<URL> urls = new ArrayList<>();
-    for (String entry : paths.stream().flatMap(ClassPath::entries).toList()) {
-      Path path = Path.of(entry);
+    for (Path path : paths()) {
       if (!Files.exists(path)) {
         throw new UsageException("--classpath: there is no " + FileFaults.name(path));
       }

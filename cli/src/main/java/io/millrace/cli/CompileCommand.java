@@ -21,6 +21,18 @@ final class CompileCommand implements Callable<Integer> {
   @Option(names = "-o", required = true, paramLabel = "OUT.jar", description = "The jar to write.")
   private @Nullable Path jar;
 
+  /** What runs the jar. */
+  enum Target {
+    ENGINE,
+    FLINK
+  }
+
+  @Option(
+      names = "--target",
+      paramLabel = "engine|flink",
+      description = "With flink, the jar is a job for `flink run`.")
+  private Target target = Target.ENGINE;
+
   @Mixin private ClassPath classPath = new ClassPath();
 
   @Override
@@ -34,7 +46,11 @@ final class CompileCommand implements Callable<Integer> {
     }
     Program program = Script.of(file, null).compile();
     try {
-      program.writeJar(jar);
+      if (target == Target.FLINK) {
+        FlinkJar.write(program, classPath.paths(), jar);
+      } else {
+        program.writeJar(jar);
+      }
     } catch (IOException e) {
       throw new IOException(FileFaults.cannot("write", FileFaults.name(jar), e), e);
     }

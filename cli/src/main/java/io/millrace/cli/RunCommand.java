@@ -14,6 +14,7 @@ import io.millrace.api.MillraceException;
 import io.millrace.api.Program;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFaults;
+import io.millrace.runtime.engine.Cluster;
 import io.millrace.runtime.engine.LocalEngine;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.Declaration;
@@ -124,6 +125,7 @@ final class RunCommand implements Callable<Integer> {
     try (Interruption interruption = new Interruption(keeping.folder() != null);
         Rejections rejections = new Rejections(isStrict);
         Engine engine = Millrace.newEngine(options(rejections, bindings))) {
+      Cluster.named().ifPresent(((LocalEngine) engine)::delegateTo);
       keeping.announce(engine, program, bindings);
       if (rejects != null) {
         keeping.open(rejects, engine, rejections);
