@@ -74,7 +74,7 @@ public final class Main implements Callable<Integer> {
       paramLabel = "SIDE",
       split = ",",
       description = "Run only these of millrace, esper, flink and hand.")
-  private Set<Side> sides = EnumSet.allOf(Side.class);
+  private Set<Side> sides = EnumSet.range(Side.MILLRACE, Side.HAND);
 
   @Option(names = "--input", description = "plain, fresh, skewed, million, nulls or disorder.")
   private Variant variant = Variant.PLAIN;
@@ -146,6 +146,12 @@ public final class Main implements Callable<Integer> {
           "Print each feature's nanoseconds a row with 20,000 rows and with 200,000, and their ratio.")
   private Survey.@Nullable Through survey;
 
+  @Option(
+      names = "--flink",
+      description =
+          "Print Millrace's and Flink SQL's events/s on one Flink cluster at parallelism 2, and their ratio.")
+  private boolean flink;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -167,6 +173,8 @@ public final class Main implements Callable<Integer> {
       Survey.run(survey, names);
     } else if (http) {
       agreed = HttpBenchmark.run(stopwatch.isQuick());
+    } else if (flink) {
+      agreed = OnFlink.compare(chosen(OnFlink.CASES), stopwatch);
     } else if (linearRoad) {
       agreed = LinearRoad.run(stopwatch.quick);
     } else if (probes) {

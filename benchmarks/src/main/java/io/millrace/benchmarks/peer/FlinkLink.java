@@ -5,6 +5,7 @@ import io.millrace.benchmarks.workload.Market;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,17 +18,22 @@ final class FlinkLink {
   final Market market;
   final Checksum out;
   final AtomicLong secondsAllowed = new AtomicLong();
-  final AtomicLongArray secondsReadByStream;
-  final AtomicLong sinkWatermark = new AtomicLong(Long.MIN_VALUE);
 
-  private FlinkLink(Market market, Checksum out) {
+  /** For each instance of each source. */
+  final AtomicLongArray secondsRead;
+
+  /** For each instance of the sink. */
+  final AtomicLongArray watermarks;
+
+  private FlinkLink(Market market, Checksum out, int parallelism) {
     this.market = market;
     this.out = out;
-    secondsReadByStream = new AtomicLongArray(market.workload().streams());
+    secondsRead = new AtomicLongArray(market.workload().streams() * parallelism);
+    watermarks = new AtomicLongArray(parallelism);
   }
 
-  static FlinkLink open(Market market, Checksum out) {
-    current = new FlinkLink(market, out);
+  static FlinkLink open(Market market, Checksum out, int parallelism) {
+    current = new FlinkLink(market, out, parallelism);
     return current();
   }
 
@@ -35,9 +41,7 @@ final class FlinkLink {
     return Objects.requireNonNull(current);
   }
 
-  /** The seconds that every source has sent. */
-  long secondsRead() {
-    return Math.min(
-        secondsReadByStream.get(0), secondsReadByStream.get(secondsReadByStream.length() - 1));
+  static long least(AtomicLongArray values) {
+    return IntStream.range(0, values.length()).mapToLong(values::get).min().orElseThrow();
   }
 }

@@ -1,34 +1,33 @@
 package io.millrace.benchmarks.peer;
 
+import io.millrace.benchmarks.workload.Checksum;
+import java.io.Serializable;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.table.data.RowData;
 
-/** Folds rows of a key, a BIGINT and a DOUBLE into the checksum. */
-final class FlinkSink implements Sink<RowData> {
-  private static final long serialVersionUID = 1;
-
-  private final boolean keyIsText;
-
-  FlinkSink(boolean keyIsText) {
-    this.keyIsText = keyIsText;
+/** Folds rows into the checksum, which has them all at each watermark. */
+record FlinkSink<T>(Fold<T> fold) implements Sink<T> {
+  interface Fold<T> extends Serializable {
+    void add(T row, Checksum out);
   }
 
   @Override
-  public SinkWriter<RowData> createWriter(WriterInitContext context) {
+  public SinkWriter<T> createWriter(WriterInitContext context) {
     FlinkLink link = FlinkLink.current();
+    int instance = context.getTaskInfo().getIndexOfThisSubtask();
+    Checksum own = new Checksum();
     return new SinkWriter<>() {
       @Override
-      public void write(RowData row, Context context) {
-        long key = keyIsText ? row.getString(0).toString().hashCode() : row.getLong(0);
-        link.out.add(key, row.getLong(1), row.getDouble(2));
+      public void write(T row, Context context) {
+        fold.add(row, own);
       }
 
       @Override
       public void writeWatermark(Watermark watermark) {
-        link.sinkWatermark.set(watermark.getTimestamp());
+        link.out.takeFrom(own);
+        link.watermarks.set(instance, watermark.getTimestamp());
       }
 
       @Override

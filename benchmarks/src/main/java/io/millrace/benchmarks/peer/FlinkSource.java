@@ -1,9 +1,7 @@
 package io.millrace.benchmarks.peer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.benchmarks.workload.Market;
-import java.util.Arrays;
+import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,16 +18,23 @@ import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource.NumberSequenceSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.StringData;
 
 /**
- * One stream of the market, as Flink's internal rows, with a watermark every 100 ms. Times count
- * from 0, since Flink's windows hold their start and not their end.
+ * One stream of the market, with a watermark every 100 ms. Times count from 0, since Flink's
+ * windows hold their start and not their end. Each instance gives the rows of its share of the
+ * symbols, as the partitions of a topic would; their number is a power of two.
  */
-final class FlinkSource
-    implements Source<RowData, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
+final class FlinkSource<T>
+    implements Source<T, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
+  /** Makes the record of one of the market's rows. */
+  interface Rows<T> {
+    T at(int row, long millis);
+  }
+
+  interface Form<T> extends Serializable {
+    Rows<T> of(Market market);
+  }
+
   private static final long serialVersionUID = 1;
   private static final int ROWS_PER_MILLI = Market.ROWS_PER_SECOND / 1_000;
 
@@ -38,49 +43,59 @@ final class FlinkSource
 
   private final int stream;
 
-  FlinkSource(int stream) {
+  private final int lagMillis;
+  private final Form<T> form;
+
+  FlinkSource(int stream, int lagMillis, Form<T> form) {
     this.stream = stream;
+    this.lagMillis = lagMillis;
+    this.form = form;
+  }
+
+  String name() {
+    return stream == 0 ? "Trades" : "Orders";
   }
 
   @Override
-  public SourceReader<RowData, NumberSequenceSplit> createReader(SourceReaderContext context) {
-    return new Reader();
+  public SourceReader<T, NumberSequenceSplit> createReader(SourceReaderContext context) {
+    return new Reader(context.getIndexOfSubtask(), context.currentParallelism());
   }
 
-  private final class Reader implements SourceReader<RowData, NumberSequenceSplit> {
+  private final class Reader implements SourceReader<T, NumberSequenceSplit> {
     private final FlinkLink link = FlinkLink.current();
     private final Market market = link.market;
-    private final byte[][] letters =
-        market.symbolNames().stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
-    private final StringData[] symbols =
-        Arrays.stream(letters).map(StringData::fromBytes).toArray(StringData[]::new);
+    private final Rows<T> rows = form.of(market);
+    private final int[] own = new int[ROWS_PER_MILLI];
+    private final int instance;
+    private final int instances;
     private long now;
 
+    Reader(int instance, int instances) {
+      this.instance = instance;
+      this.instances = instances;
+    }
+
     @Override
-    public InputStatus pollNext(ReaderOutput<RowData> output) {
+    public InputStatus pollNext(ReaderOutput<T> output) {
       if (now / 1_000 >= link.secondsAllowed.get()) {
         return InputStatus.NOTHING_AVAILABLE;
       }
       int first = market.firstRow(now / 1_000) + (int) (now % 1_000) * ROWS_PER_MILLI;
       int stride = market.workload().streams();
+      int count = 0;
       for (int row = first + stream; row < first + ROWS_PER_MILLI; row += stride) {
-        output.collect(
-            GenericRowData.of(
-                symbol(row), market.price(row), market.quantity(row), market.account(row)),
-            now);
+        own[count] = row;
+        // Without a branch, which could not be predicted.
+        count += (((market.symbolNumber(row) ^ instance) & (instances - 1)) - 1) >>> 31;
+      }
+      for (int i = 0; i < count; i++) {
+        output.collect(rows.at(own[i], now), now);
       }
       if (++now % 100 == 0) {
-        output.emitWatermark(new Watermark(now - 1));
-        link.secondsReadByStream.set(stream, now / 1_000);
+        output.emitWatermark(new Watermark(now - 1 - lagMillis));
+        link.secondsRead.set(stream * instances + instance, now / 1_000);
       }
       return InputStatus.MORE_AVAILABLE;
-    }
-
-    private StringData symbol(int row) {
-      int number = market.symbolNumber(row);
-      return market.freshStrings()
-          ? StringData.fromBytes(letters[number].clone())
-          : symbols[number];
     }
 
     @Override

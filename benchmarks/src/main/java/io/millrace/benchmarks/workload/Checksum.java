@@ -20,6 +20,16 @@ public final class Checksum {
     add(symbol.hashCode(), whole, real);
   }
 
+  /** Moves another's rows here. Several threads may do so, each with one of its own. */
+  public synchronized void takeFrom(Checksum other) {
+    rows += other.rows;
+    exact += other.exact;
+    approximate += other.approximate;
+    other.rows = 0;
+    other.exact = 0;
+    other.approximate = 0;
+  }
+
   public long rows() {
     return rows;
   }
