@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.icegreen.greenmail.junit5.GreenMailExtension;
 import com.icegreen.greenmail.util.ServerSetupTest;
@@ -108,6 +109,17 @@ class DiskMonitorTest {
     served.pass(Duration.ofMinutes(5));
     assertThat(report()).containsExactly("2024-03-01T09:15:00Z web1 sr0 99.5");
     assertThat(served.log).isEmpty();
+  }
+
+  @Test
+  void theOperatorIsToldWhenTheMetricsServiceRefusesAReport() {
+    metrics.status = 400;
+    served.pass(Duration.ofMinutes(1));
+    read("db1", "sda1", true, 78.5);
+    served.pass(Duration.ofMinutes(5));
+
+    await().until(() -> served.log.toString().contains("it answered with status 400"));
+    assertThat(served.get("/queries/metrics").json().get("state").asString()).isEqualTo("failed");
   }
 
   @Test

@@ -40,7 +40,7 @@ final class Checkpoints {
   private final long interval;
   private final Path home;
   private final @Nullable StateFolder folder;
-  private final Metronome timer = new Metronome(this::onTimer);
+  private final Metronome timer;
   private volatile long lastLook = System.nanoTime();
   private long lastTaken = lastLook;
   private long activityTaken;
@@ -52,6 +52,7 @@ final class Checkpoints {
   Checkpoints(EngineOptions options, Catalog catalog, Services services) {
     this.services = services;
     gate = services.gate();
+    timer = new Metronome(this::onTimer, services.reporter());
     snapshot = new Snapshot(catalog, services);
     areTaken = options.takesCheckpoints();
     isConfined = options.isThreadConfined();
@@ -67,6 +68,7 @@ final class Checkpoints {
   Checkpoints(Path path, Catalog catalog, Services services) {
     this.services = services;
     gate = services.gate();
+    timer = new Metronome(this::onTimer, services.reporter());
     snapshot = new Snapshot(catalog, services);
     areTaken = false;
     isConfined = true;

@@ -82,7 +82,8 @@ public final class LocalEngine implements Engine {
             options.stateLimit(),
             new Views(),
             new Sharding(options.parallelism(), gate));
-    metronome = options.isThreadConfined() ? null : new Metronome(this::moveTime);
+    metronome =
+        options.isThreadConfined() ? null : new Metronome(this::moveTime, services.reporter());
     checkpoints = keeping.apply(catalog, services);
   }
 

@@ -1,6 +1,5 @@
 package io.millrace.runtime.engine;
 
-import java.lang.System.Logger.Level;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -11,10 +10,12 @@ final class Metronome {
   private static final long PERIOD_MILLIS = 10;
 
   private final Runnable tick;
+  private final Reporter reporter;
   private @Nullable ScheduledExecutorService timer;
 
-  Metronome(Runnable tick) {
+  Metronome(Runnable tick, Reporter reporter) {
     this.tick = tick;
+    this.reporter = reporter;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // beat() reports its own failures
@@ -35,7 +36,7 @@ final class Metronome {
     try {
       tick.run();
     } catch (RuntimeException e) {
-      Reporter.log().log(Level.ERROR, "a timer's work failed", e);
+      reporter.timerFailed(e);
     }
   }
 

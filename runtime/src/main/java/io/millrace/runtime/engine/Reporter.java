@@ -1,5 +1,7 @@
 package io.millrace.runtime.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.api.EngineOptions;
 import io.millrace.api.ListenerException;
 import io.millrace.api.RejectedRowException;
@@ -55,6 +57,19 @@ final class Reporter {
     tell(warnings, message, "the warning handler");
   }
 
+  /** No caller can be thrown at. A handler that throws in turn leaves it to the log. */
+  void timerFailed(RuntimeException fault) {
+    try {
+      if (warnings != null) {
+        gate.run(() -> warn(requireNonNullElse(fault.getMessage(), fault.toString())));
+        return;
+      }
+    } catch (RuntimeException e) {
+      fault.addSuppressed(e);
+    }
+    log().log(Level.ERROR, "a timer's work failed", fault);
+  }
+
   private <T> void tell(@Nullable Consumer<T> handler, T news, String handlerName) {
     if (handler == null) {
       log().log(Level.WARNING, String.valueOf(news));
@@ -67,7 +82,7 @@ final class Reporter {
     }
   }
 
-  static System.Logger log() {
+  private static System.Logger log() {
     return System.getLogger("io.millrace");
   }
 }
