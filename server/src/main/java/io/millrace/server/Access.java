@@ -3,6 +3,6 @@ package io.millrace.server;
 import io.javalin.security.RouteRole;
 
 /** Marks the routes that need no token. */
-public enum Access implements RouteRole {
+enum Access implements RouteRole {
   OPEN
 }

@@ -11,6 +11,7 @@ import io.javalin.http.Header;
 import io.javalin.http.UnauthorizedResponse;
 import io.javalin.json.JavalinJackson3;
 import io.millrace.api.DeploymentException;
+import io.millrace.server.core.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

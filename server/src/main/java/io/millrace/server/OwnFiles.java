@@ -3,6 +3,8 @@ package io.millrace.server;
 import io.millrace.api.DeploymentException;
 import io.millrace.connector.file.FileFaults;
 import io.millrace.connector.file.ScriptFile;
+import io.millrace.server.application.Application;
+import io.millrace.server.application.Definition;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,8 +3,11 @@ package io.millrace.server;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.DeploymentException;
+import io.millrace.api.Diagnostic;
 import io.millrace.api.Endpoint;
 import io.millrace.compiler.Censor;
+import io.millrace.server.application.Definition;
+import io.millrace.server.core.Faults;
 import io.millrace.spi.Reach;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,10 +30,21 @@ final class Sandbox extends Censor {
   private final Permissions allowed;
   private final Path directory;
 
-  /** Takes what the paths in the text are relative to. */
-  Sandbox(Permissions allowed, Path directory) {
+  private Sandbox(Permissions allowed, Path directory) {
     this.allowed = allowed;
     this.directory = directory;
+  }
+
+  /** Throws what becomes a 403 if the text is not the operator's, and names what it may not. */
+  static void admit(Definition text, Permissions allowed) {
+    if (!text.isTrusted()) {
+      List<Diagnostic> objections =
+          new Sandbox(allowed, Path.of(text.directory()))
+              .objections(text.request(List.of(), List.of()));
+      if (!objections.isEmpty()) {
+        throw new Faults.Denied(objections);
+      }
+    }
   }
 
   /** Throws DeploymentException if a permission would lay open the server's own files. */

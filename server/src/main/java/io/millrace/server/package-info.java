@@ -1,4 +1,6 @@
-/** The standalone server: applications, their rows and their results, over HTTP. */
+/**
+ * The standalone server: its settings, its port and its sandbox. The packages below are internal.
+ */
 @NullMarked
 package io.millrace.server;
 

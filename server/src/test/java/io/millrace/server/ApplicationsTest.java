@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.millrace.server.core.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;

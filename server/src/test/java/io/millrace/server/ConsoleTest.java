@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.millrace.server.core.Json;
 import static io.millrace.server.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 

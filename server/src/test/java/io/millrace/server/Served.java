@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.millrace.server.core.Json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
