@@ -47,7 +47,7 @@ final class AccumulatorCode {
     this.stage = stage;
     this.plan = plan;
     calls = stage.expressions.calls;
-    isRunning = plan.algorithm() instanceof Aggregation.Running;
+    isRunning = plan.keepsRunningTotals();
     rowsLeave = isRunning && !Traits.grows(plan.input());
     for (AggregateCall call : plan.calls()) {
       State state = State.of(call, rowsLeave);

@@ -21,6 +21,7 @@ import io.millrace.runtime.operator.PartialAggregation;
 import io.millrace.runtime.operator.Presummary;
 import io.millrace.runtime.operator.QueueAggregation;
 import io.millrace.runtime.operator.RunningAggregation;
+import io.millrace.runtime.operator.RunningGridAggregation;
 import io.millrace.runtime.operator.SessionAggregation;
 import io.millrace.runtime.operator.SliceAggregation;
 import java.util.ArrayDeque;
@@ -71,6 +72,8 @@ final class AggregationCode {
   private Variable declare(Aggregation plan) {
     if (plan.algorithm() instanceof Aggregation.Running) {
       return stage.declare(RunningAggregation.class);
+    } else if (plan.keepsRunningTotals()) {
+      return stage.declare(RunningGridAggregation.class);
     } else if (plan.algorithm() instanceof Aggregation.Windows) {
       return stage.declare(isSession(plan) ? SessionAggregation.class : GridAggregation.class);
     }
@@ -113,6 +116,17 @@ final class AggregationCode {
                 .as("sliding aggregation");
         windows.connectRelay(operator, plan);
       }
+      case Aggregation.Windows reported when plan.keepsRunningTotals() ->
+          stored =
+              stage
+                  .make(
+                      operator,
+                      plan,
+                      methods,
+                      shapes,
+                      grouping,
+                      stage.reporting.grid((Reporting.Hop) reported.windowing()))
+                  .as("running aggregation");
       case Aggregation.Windows reported -> {
         methods.putAll(accumulators.partials());
         if (reported.windowing() instanceof Reporting.Session session) {
@@ -256,9 +270,8 @@ final class AggregationCode {
                 },
                 () -> code.run(operator.invoke("pop", group)));
           } else {
-            boolean running = plan.algorithm() instanceof Aggregation.Running;
             code.run(
-                running
+                plan.keepsRunningTotals()
                     ? operator.invoke("change", group, row.sign())
                     : operator.invoke("arrive", group));
             accumulators.change(code, partials, group, row);

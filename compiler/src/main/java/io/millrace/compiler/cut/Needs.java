@@ -98,7 +98,7 @@ final class Needs {
   static @Nullable String whyOnePhase(Aggregation groups) {
     boolean isSliced =
         Traits.extentOf(groups).slides() || Traits.windowing(groups) instanceof Reporting.Hop;
-    if (!isSliced) {
+    if (!isSliced || groups.keepsRunningTotals()) {
       return "only aggregates that merge, over TUMBLE, HOP or SLIDE, run in two phases";
     }
     return groups.calls().stream()

@@ -50,10 +50,10 @@ final class Algorithms {
   private static Aggregation choose(Aggregate aggregate, Grouping grouping) {
     Plan input = aggregate.input();
     boolean slides = input instanceof RangeWindow window && window.extent().slides();
+    // To merge objects for each row costs more than to subtract from them.
+    boolean subtracts = calls(aggregate, way -> way.remove() != null) != null;
     List<AggregateCall> merging =
-        calls(
-            aggregate,
-            way -> way.merge() != null && (way.isPacked() || slides || way.remove() == null));
+        calls(aggregate, way -> way.merge() != null && (way.isPacked() || slides || !subtracts));
     boolean merges =
         merging != null && aggregate.calls().stream().noneMatch(AggregateCall::distinct);
     boolean grows =

@@ -121,7 +121,7 @@ public record Bound(String text, @Nullable String warning) {
     String each = forEach(groups.keys());
     if (groups.algorithm() instanceof Aggregation.Slices slices) {
       return by("the slices of " + slices.extent().range() + each);
-    } else if (groups.algorithm() instanceof Aggregation.Windows) {
+    } else if (groups.algorithm() instanceof Aggregation.Windows && !groups.keepsRunningTotals()) {
       return by("the totals of the open windows" + each);
     } else if (groups.algorithm() instanceof Aggregation.Queues queues) {
       return queues.limit() == null

@@ -16,6 +16,7 @@ import io.millrace.compiler.plan.Symbol;
 import io.millrace.runtime.operator.Aggregation.Grouping;
 import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.operator.Ranking.Measure;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class WindowAlgorithms {
   private WindowAlgorithms() {}
 
-  /** Null unless it is of a reporting window, and its aggregates can merge. */
+  /**
+   * Null unless it is of a reporting window, and its aggregates can merge, or else can subtract as
+   * windows move on.
+   */
   static @Nullable Plan aggregation(Aggregate aggregate) {
     Plan input =
         isInstant(aggregate.input()) ? aggregate.input().inputs().get(0) : aggregate.input();
@@ -37,7 +41,15 @@ public final class WindowAlgorithms {
     }
     boolean isSession = window.windowing() instanceof Reporting.Session;
     List<AggregateCall> calls =
-        Algorithms.calls(aggregate, way -> way.merge() != null && (way.isPacked() || !isSession));
+        aggregate.calls().stream().anyMatch(AggregateCall::distinct)
+            ? null
+            : Algorithms.calls(
+                aggregate, way -> way.merge() != null && (way.isPacked() || !isSession));
+    Plan rows = window.input();
+    if (calls == null && window.windowing() instanceof Reporting.Hop hop && overlaps(hop)) {
+      calls = Algorithms.calls(aggregate, way -> way.remove() != null);
+      rows = new RangeWindow(rows, new Extent(hop.size().count(), Extent.TICK, false));
+    }
     if (calls == null) {
       return null;
     }
@@ -48,7 +60,7 @@ public final class WindowAlgorithms {
             window.windowing(), window.start(), window.end(), window.emit(), false);
     Plan groups =
         new Aggregation(
-            window.input(),
+            rows,
             keys,
             calls,
             algorithm,
@@ -87,6 +99,12 @@ public final class WindowAlgorithms {
     return top.withInput(top.input().withInputs(List.of(fewer)));
   }
 
+  private static boolean overlaps(Reporting.Hop hop) {
+    return hop.size().unit() == ChronoUnit.NANOS
+        && hop.admitsAll()
+        && !hop.size().equals(hop.every());
+  }
+
   public static boolean isInstant(Plan plan) {
     return plan instanceof RangeWindow window && window.extent().equals(Extent.REPORTED);
   }
@@ -99,8 +117,7 @@ public final class WindowAlgorithms {
     return groupsFit
         && aggregate.keys().containsAll(window.key())
         && aggregate.calls().stream()
-            .noneMatch(call ->
-                call.distinct()
-                    || call.reads().stream().map(Symbol::ref).anyMatch(window::readsBounds));
+            .noneMatch(
+                call -> call.reads().stream().map(Symbol::ref).anyMatch(window::readsBounds));
   }
 }

@@ -50,7 +50,8 @@ public record Aggregation(
   }
 
   /**
-   * The input is a stream, and its reporting windows are part of the algorithm.
+   * Reporting windows are part of the algorithm. The input is their stream; or, for totals that
+   * subtract, the rows of the last window's length.
    *
    * @param anyOrder whether it takes rows as they come, and not in time order
    */
@@ -63,6 +64,11 @@ public record Aggregation(
           ? "totals of each [" + windowing + "]"
           : "slices of [" + windowing + "] on two stacks" + (anyOrder ? ", in any order" : "");
     }
+  }
+
+  /** Whether each group has one set of accumulators, from which rows that leave are subtracted. */
+  public boolean keepsRunningTotals() {
+    return algorithm instanceof Running || (algorithm instanceof Windows && !Traits.grows(input));
   }
 
   public boolean takesAnyOrder() {
@@ -100,6 +106,9 @@ public record Aggregation(
     return ("Aggregate " + Project.describe(projection)).strip()
         + Clauses.of("BY", keys)
         + Clauses.of("HAVING", Form.conjuncts(having))
-        + (" using " + algorithm);
+        + (" using "
+            + (algorithm instanceof Windows windows && keepsRunningTotals()
+                ? "running totals for [" + windows.windowing + "]"
+                : algorithm));
   }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the equalities between a join's sides its hash keys. */
@@ -29,11 +30,13 @@ record FindJoinKeys(Symbols symbols) implements Rule {
             .filter(conjunct -> sides(conjunct, join.left(), join.right()) != null)
             .toList();
     List<Expr> chosen = equalities.stream().filter(equality -> !equality.canFail()).toList();
-    if (chosen.isEmpty()) {
+    // The bounds of reporting windows, which are compared as SAME, tell no rows of one window
+    // apart.
+    if (chosen.stream().noneMatch(equality -> Form.is(equality, Form.Op.EQUAL))) {
       chosen =
-          equalities.stream()
-              .filter(equality -> Form.is(equality, Form.Op.EQUAL))
-              .limit(1)
+          Stream.concat(
+                  chosen.stream(),
+                  equalities.stream().filter(equality -> Form.is(equality, Form.Op.EQUAL)).limit(1))
               .toList();
     }
     Map<Symbol, Expr> left = new LinkedHashMap<>();

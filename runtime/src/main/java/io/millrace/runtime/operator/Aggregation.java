@@ -126,6 +126,7 @@ public abstract class Aggregation extends RowSource {
       int group = touched.get(i);
       if (isEmpty(group)) {
         flags.set(group, 0);
+        forget(group);
         groups.remove(group);
       } else {
         gained.add(group);

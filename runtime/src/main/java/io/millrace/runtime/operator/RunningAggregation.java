@@ -37,7 +37,11 @@ public abstract class RunningAggregation extends Aggregation {
   public final void change(int group, int sign) {
     boolean isEmptied = sizes.add(group, sign) == 0;
     touch(group);
-    // A group that has emptied does not wait, so that passing keys cannot pile up.
+    wakeAfterChange(isEmptied);
+  }
+
+  /** A group that has emptied does not wait, so that passing keys cannot pile up. */
+  void wakeAfterChange(boolean isEmptied) {
     wake(every == 1 || isEmptied ? stage.now : boundary());
   }
 
@@ -49,7 +53,7 @@ public abstract class RunningAggregation extends Aggregation {
   }
 
   @Override
-  protected final long close(long now) {
+  protected long close(long now) {
     publish();
     return Ticks.NEVER;
   }

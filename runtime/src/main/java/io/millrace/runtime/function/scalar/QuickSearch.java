@@ -24,7 +24,7 @@ final class QuickSearch implements CharSequence {
   private static final String ESCAPE = "\\\\[dDwWtnr\\p{Punct}]";
   private static final String MEMBER = "(?:\\w-\\w|[ -~&&[^\\\\\\[\\]&-]]|&(?!&)|" + ESCAPE + ")";
   private static final String ATOM =
-      "(?:[ -~&&[^\\\\\\[\\](){}*+?|^$]]|" + ESCAPE + "|\\[\\^?+" + MEMBER + "++-?\\])";
+      "(?:[ -~&&[^\\\\\\[\\](){}*+?|^$]]|\\\\[sS]|" + ESCAPE + "|\\[\\^?+" + MEMBER + "++-?\\])";
   private static final String REPEAT = "(?:[*+?]|\\{[1-9]\\d?(?:,(?:[1-9]\\d?)?)?\\})\\??";
 
   /**
@@ -32,8 +32,7 @@ final class QuickSearch implements CharSequence {
    * it captures, and the JDK recurses for each turn.
    */
   private static final Pattern PIECE =
-      Pattern.compile(
-          ATOM + "(?:" + REPEAT + ")?|\\((?:\\?:)?|(?<choice>\\||\\)\\?)|\\)|\\^|(?<end>\\$)");
+      Pattern.compile(ATOM + "(?:" + REPEAT + ")?|\\((?:\\?:)?|(?<choice>\\||\\)\\?)|\\)|\\^|\\$");
 
   private final String text;
   private final Matcher matcher;
@@ -55,9 +54,17 @@ final class QuickSearch implements CharSequence {
           || (piece.group("choice") != null && ++choices > MAX_CHOICES)) {
         return null;
       }
-      translation.append(piece.group("end") == null ? piece.group() : "\\z");
+      translation.append(respelled(piece.group()));
     }
     return Pattern.compile(translation.toString(), Pattern.DOTALL);
+  }
+
+  /** To the JDK, $ also fits before a last line break, and \s also fits a vertical tab. */
+  private static String respelled(String piece) {
+    if (piece.startsWith("\\s") || piece.startsWith("\\S")) {
+      return (piece.charAt(1) == 's' ? "[" : "[^") + "\t\n\f\r ]" + piece.substring(2);
+    }
+    return piece.equals("$") ? "\\z" : piece;
   }
 
   Regex.@Nullable Match find(int from) {

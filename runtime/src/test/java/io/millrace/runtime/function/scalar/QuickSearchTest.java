@@ -14,10 +14,12 @@ class QuickSearchTest {
   private static final List<String> PIECES =
       List.of(
           ("a a b b - & . . ( ( ( ) ) ) (?: | | ^ $ * + ? ? {2} {1,} {1,2} { } [ [ ] ] [^ [ab] [^a] [a-c]"
-                  + " [a-] [^&] \\d \\W \\s \\b \\. \\- \\] \\n 1 _ é :")
+                  + " [a-] [^&] \\d \\W \\s \\S \\b \\. \\- \\] \\n 1 _ é :")
               .split(" "));
   private static final List<String> LETTERS =
-      List.of("a", "a", "b", "b", "c", "-", "&", "1", ".", "]", "^", "\n", "\r", " ", "é", "😀");
+      List.of(
+          "a", "a", "b", "b", "c", "-", "&", "1", ".", "]", "^", "\n", "\r", " ", "\013", "é",
+          "😀");
 
   private final Random random = new Random(Long.getLong("millrace.seed", 1));
 
