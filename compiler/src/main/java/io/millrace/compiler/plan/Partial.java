@@ -24,6 +24,6 @@ public record Partial(Aggregation whole, Symbol accumulators) implements Plan.Un
 
   @Override
   public String describe() {
-    return "Partial " + Clauses.list(whole.calls()) + " of each slice";
+    return "Partial aggregate (" + Clauses.list(whole.calls()) + ") of each slice";
   }
 }

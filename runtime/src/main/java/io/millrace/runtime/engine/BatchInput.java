@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies column batches into a stream, with one pass through the gate for each. */
 final class BatchInput extends Entrance<ColumnBatch> {
   private final BatchReader reader;
+ private final long[] times = new long[BatchReader.RUN];
 
   BatchInput(Channel channel, Services services) {
     super(channel, services);
@@ -30,6 +31,9 @@ final class BatchInput extends Entrance<ColumnBatch> {
     for (int from = 0; from < batch.size(); from += BatchReader.RUN) {
       int count = Math.min(BatchReader.RUN, batch.size() - from);
       run.read(batch, from, count);
+      if (offerWhole(run, count)) {
+        continue;
+      }
       for (int slot = 0; slot < count; slot++) {
         requireOpen();
         String fault = run.faults[slot] == null ? faultOf(run.rows, slot) : run.faults[slot];
@@ -42,6 +46,22 @@ final class BatchInput extends Entrance<ColumnBatch> {
         }
       }
     }
+  }
+
+  /** False, with no row taken, unless they are sound and can go to shards in one piece. */
+  private boolean offerWhole(BatchReader run, int count) {
+    if (!channel.hasEventTime() || !channel.timeline().takesRuns() || inspects() || gate.isNested()) {
+      return false;
+    }
+    requireOpen();
+    for (int slot = 0; slot < count; slot++) {
+      if (run.faults[slot] != null) {
+        return false;
+      }
+      channel.setPosition(run.rows, slot, channel.nextPosition() + slot);
+      times[slot] = channel.timeOf(run.rows, slot);
+    }
+    return channel.timeline().offerRun(run.rows, times, count);
   }
 
   private @Nullable String faultOf(Rows rows, int slot) {

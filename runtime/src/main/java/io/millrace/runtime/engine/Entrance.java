@@ -23,6 +23,10 @@ abstract class Entrance<T> implements Input<T> {
     inspection = channel.newInspection();
   }
 
+  final boolean inspects() {
+    return inspection != null;
+  }
+
   /** Throws ValueException if the row is malformed. */
   final void inspect(Rows rows, int slot) {
     if (inspection != null) {

@@ -177,6 +177,11 @@ final class RunningQuery implements Merge.Target {
     }
   }
 
+  /** Null unless its shards have taken over. */
+  @Nullable ShardedStage shards() {
+    return stage instanceof ShardedStage shards ? shards : null;
+  }
+
   void pushAhead(Port port, long time, Rows rows, int slot) {
     Stage running = stage;
     if (running == null || finished) {

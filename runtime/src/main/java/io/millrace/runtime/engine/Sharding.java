@@ -4,6 +4,8 @@ import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.QueryDefinition;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -16,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  * have yet to deliver in the call in hand.
  */
 final class Sharding {
+
   private static final int IDLE_SECONDS = 10;
 
   final int shards;
   private final Gate gate;
   private final Queue<Runnable> due = new ArrayDeque<>();
-  private @Nullable ThreadPoolExecutor threads;
+  private final List<ThreadPoolExecutor> threads = new ArrayList<>();
 
   Sharding(int shards, Gate gate) {
     this.shards = shards;
@@ -61,24 +64,23 @@ final class Sharding {
     }
   }
 
-  Executor threads() {
-    if (threads == null) {
-      threads =
+  /** One for each shard. It runs only while it has had work of late. */
+  List<? extends Executor> threads() {
+    while (threads.size() < shards) {
+      ThreadPoolExecutor thread =
           new ThreadPoolExecutor(
-              shards,
-              shards,
+              0,
+              1,
               IDLE_SECONDS,
               TimeUnit.SECONDS,
               new LinkedBlockingQueue<>(),
               work -> Metronome.daemon("shard", work));
-      threads.allowCoreThreadTimeOut(true);
+      threads.add(thread);
     }
     return threads;
   }
 
   void close() {
-    if (threads != null) {
-      threads.shutdown();
-    }
+    threads.forEach(ThreadPoolExecutor::shutdown);
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.runtime.engine;
 
+import io.millrace.runtime.shard.ShardedStage;
 import static io.millrace.runtime.value.Ticks.DAWN;
 import static io.millrace.runtime.value.Ticks.NEVER;
 import static java.util.Objects.requireNonNull;
@@ -185,6 +186,31 @@ final class Timeline implements Leaps.Target {
     greatest = time;
     watermark = time;
     soleQuery.accept(sole, time, 1, rows, slot);
+  }
+
+  /** Whether the only query runs as shards, which take rows fastest by {@link #offerRun}. */
+  boolean takesRuns() {
+    return soleQuery != null && soleQuery.shards() != null;
+  }
+
+  /** Takes the first so many rows, which have those times, if all go straight; or else none. */
+  boolean offerRun(Rows rows, long[] times, int count) {
+    long last = watermark;
+    for (int slot = 0; slot < count; last = times[slot++]) {
+      if (times[slot] < last) {
+        return false;
+      }
+    }
+    if (!goesStraight(last)) {
+      return false;
+    }
+    ledger.read += count;
+    greatest = last;
+    watermark = last;
+    ShardedStage shards = requireNonNull(requireNonNull(soleQuery).shards());
+    int input = requireNonNull(sole).index;
+    soleQuery.guard(() -> shards.pushAll(input, rows, times, count));
+    return true;
   }
 
   /** The first half of {@link #offer}: up to the queries that need no order. */

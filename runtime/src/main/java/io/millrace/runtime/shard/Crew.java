@@ -7,6 +7,7 @@ import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.value.Ticks;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crew {
   /** Several rounds are under way, and each has rows on their way in and on their way out. */
-  private static final int SHARE_OF_A_ROUND = 32;
+  private static final int SHARE_OF_A_ROUND = 64;
 
   private static final long MIN_BUDGET = 1 << 20;
 
@@ -54,6 +55,13 @@ final class Crew {
 
   int shardsOf(int piece) {
     return pieces.get(piece).isInOnePlace() ? 1 : host.shards();
+  }
+
+  /** A place for what each shard of each piece makes of a round. */
+  Round.Yield[][] newYields() {
+    Round.Yield[][] yields = new Round.Yield[pieces.size()][];
+    Arrays.setAll(yields, piece -> new Round.Yield[shardsOf(piece)]);
+    return yields;
   }
 
   private Worker hire(int place, int index) {
@@ -101,7 +109,8 @@ final class Crew {
         }
       }
     }
-    return new Exchange(0, Layout.of(host.query().columns()).shape(), null, 1, budget());
+    return new Exchange(
+        0, Layout.of(host.query().columns()).shape(), Router.toOnePlace(), 1, budget());
   }
 
   Exchange exchangeTo(int piece, int number) {
@@ -109,13 +118,14 @@ final class Crew {
     return new Exchange(
         number,
         input.layout().shape(),
-        shardsOf(piece) == 1 ? null : new Router(input),
+        shardsOf(piece) == 1 ? Router.toOnePlace() : new Router(input),
         shardsOf(piece),
         budget());
   }
 
   /** For the rows of one sender in one round. */
   private long budget() {
+    
     return Math.max(MIN_BUDGET, host.stateLimit() / SHARE_OF_A_ROUND / host.shards());
   }
 
@@ -130,7 +140,8 @@ final class Crew {
               .map(other -> other.busy)
               .toArray(CompletableFuture<?>[]::new);
       worker.busy =
-          CompletableFuture.allOf(awaited).thenRunAsync(() -> worker.work(round), host.threads());
+          CompletableFuture.allOf(awaited)
+              .thenRunAsync(() -> worker.work(round), host.threads().get(worker.index));
     }
     round.done =
         CompletableFuture.allOf(
@@ -161,6 +172,7 @@ final class Crew {
       deadline = Math.min(deadline, yield.deadline());
       total += yield.bytes();
     }
+    round.recycle();
     failures.sort(Comparator.comparingLong(Failures.Failure::time));
     failures.forEach(host.reporter());
     host.context().memory().charge(total - bytes);

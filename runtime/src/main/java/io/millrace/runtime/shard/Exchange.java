@@ -2,60 +2,102 @@ package io.millrace.runtime.shard;
 
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One sender's way to the shards that read it. Each round has new lanes: storing a reference in a
- * young array is cheap, and no other thread has them in its cache.
- */
+/** One sender's way to the shards that read it. */
 final class Exchange {
+  /** A parcel that has grown past so many rows is not kept. */
+  private static final int MAX_SPARE_ROWS = 1 << 16;
+
+  /** What it sent in one round. */
+  final class Shipment {
+    private final Parcel sent = parcel;
+    private final int[] firsts = sent.route(router, receivers);
+    private final @Nullable Overflow[] rest = overflows;
+
+    /** Adds that receiver's lane, if it has rows. */
+    void addLane(int receiver, List<Lane> lanes) {
+      if (firsts[receiver] != Parcel.END || rest[receiver] != null) {
+        lanes.add(new Lane(input, sent, firsts[receiver], rest[receiver]));
+      }
+    }
+
+    /** Told when all its lanes are read. */
+    void recycle() {
+      if (sent.capacity() <= MAX_SPARE_ROWS) {
+        sent.clear();
+        spares.add(sent);
+      }
+    }
+  }
+
   private final int input;
   private final Shape shape;
-
-  /** Null if there is one receiver. */
-  private final @Nullable Router router;
-
+  private final Router router;
+  private final int receivers;
   private final int maxRows;
 
-  /** For each receiver, a little more than it got in the last round. */
-  private final int[] capacities;
+  /** Unlike new ones, they are in a cache. */
+  private final Queue<Parcel> spares = new ConcurrentLinkedQueue<>();
 
-  private @Nullable Lane[] lanes;
+  private Parcel parcel;
+  private @Nullable Overflow[] overflows;
 
   /** Takes the bytes that the rows of one round may have in memory. */
-  Exchange(int input, Shape shape, @Nullable Router router, int receivers, long budget) {
+  Exchange(int input, Shape shape, Router router, int receivers, long budget) {
     this.input = input;
     this.shape = shape;
     this.router = router;
-    long rowBytes = shape.estimatedBytes() + Lane.TAGS * Long.BYTES;
-    maxRows = Math.clamp(budget / receivers / rowBytes, 1, Integer.MAX_VALUE / (int) rowBytes);
-    capacities = new int[receivers];
-    lanes = new Lane[receivers];
+    this.receivers = receivers;
+    int rowBytes = Math.toIntExact(shape.estimatedBytes() + Parcel.TAG_BYTES);
+    maxRows = Math.clamp(budget / rowBytes, 1, Integer.MAX_VALUE / rowBytes);
+    parcel = new Parcel(shape);
+    overflows = new Overflow[receivers];
   }
 
   void send(long time, long order, int sign, Rows rows, int slot) {
-    int receiver = router == null ? 0 : Router.shardOf(router.hash(rows, slot), lanes.length);
-    Lane lane = lanes[receiver];
-    (lane == null ? open(receiver) : lane).add(time, order, sign, rows, slot);
-  }
-
-  private Lane open(int receiver) {
-    Lane lane = new Lane(input, shape, Math.clamp(capacities[receiver], 1, maxRows), maxRows);
-    lanes[receiver] = lane;
-    return lane;
-  }
-
-  /** Ends the round. Gives the lane of each receiver, or null if it has no rows. */
-  List<@Nullable Lane> close() {
-    @Nullable Lane[] sent = lanes;
-    for (int i = 0; i < sent.length; i++) {
-      Lane lane = sent[i];
-      capacities[i] =
-          lane == null ? 0 : Math.min(lane.size() + lane.size() / 8, 4 * Round.ROWS_PER_SHARD);
+    if (parcel.size < parcel.capacity() || grow()) {
+      parcel.add(time, order, sign, rows, slot);
+    } else {
+      overflowFor(rows, slot).add(time, order, sign, rows, slot);
     }
-    lanes = new Lane[sent.length];
-    return Arrays.asList(sent);
+  }
+
+  /** As {@link #send} for the first so many rows, with orders that rise from that one. */
+  void sendAll(Rows rows, long[] times, int count, long firstOrder) {
+    if (parcel.size + count <= parcel.capacity()) {
+      parcel.addAll(rows, times, count, firstOrder);
+    } else {
+      for (int slot = 0; slot < count; slot++) {
+        send(times[slot], firstOrder + slot, 1, rows, slot);
+      }
+    }
+  }
+
+  private boolean grow() {
+    if (parcel.size == maxRows) {
+      return false;
+    }
+    parcel.resize(Math.clamp(2L * parcel.size, 1, maxRows));
+    return true;
+  }
+
+  private Overflow overflowFor(Rows rows, int slot) {
+    int receiver = Router.shardOf(router.hash(rows, slot), receivers);
+    Overflow overflow = overflows[receiver];
+    overflows[receiver] = overflow = overflow == null ? new Overflow(shape) : overflow;
+    return overflow;
+  }
+
+  /** Ends the round. */
+  Shipment close() {
+    Shipment shipment = new Shipment();
+    Parcel spare = spares.poll();
+    parcel = spare == null ? new Parcel(shape) : spare;
+    overflows = new Overflow[receivers];
+    return shipment;
   }
 }

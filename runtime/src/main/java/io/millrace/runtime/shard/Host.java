@@ -4,6 +4,7 @@ import io.millrace.runtime.operator.Failures;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.QueryDefinition;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
  *
  * @param context as for the query's own stage
  * @param stateLimit in bytes, for all the shards together
+ * @param threads one for each shard, so that its state stays in the cache of one core
  * @param beforeReturn runs work on the engine's thread, before the call in hand returns
  * @param places names a row of one of the query's inputs, on any thread
  */
@@ -21,7 +23,7 @@ public record Host(
     Stage.Context context,
     int shards,
     long stateLimit,
-    Executor threads,
+    List<? extends Executor> threads,
     Executor beforeReturn,
     Consumer<Failures.Failure> reporter,
     Shard.Places places) {}

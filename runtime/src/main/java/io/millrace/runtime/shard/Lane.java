@@ -1,24 +1,16 @@
 package io.millrace.runtime.shard;
 
 import io.millrace.runtime.row.Rows;
-import io.millrace.runtime.row.Shape;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows that one sender has for one input of one shard in one round, by time and order. It is
- * filled, and then read once.
- */
+/** Reads the rows that one sender has for one input of one shard in a round, by time and order. */
 final class Lane {
-  /** The time, the order and the sign. */
-  static final int TAGS = 3;
-
   final int input;
-  final Rows rows;
 
-  /** Of the row that {@link #next} has moved to. */
-  int slot = -1;
+  /** The row that {@link #next} has moved to. */
+  Rows rows;
 
+  int slot;
   long time;
   long order;
   int sign;
@@ -26,57 +18,29 @@ final class Lane {
   /** Its place among the lanes that it is merged with. */
   int rank;
 
-  private final int maxRows;
-  private long[] tags;
-  private int size;
-  private @Nullable Overflow overflow;
+  private final Parcel parcel;
+  private final @Nullable Overflow overflow;
+  private int next;
 
-  /** Rows past the greatest number go to a temporary file. */
-  Lane(int input, Shape shape, int capacity, int maxRows) {
+  /** Takes the slot of its first row in the parcel, and the rows that follow those. */
+  Lane(int input, Parcel parcel, int first, @Nullable Overflow overflow) {
     this.input = input;
-    this.maxRows = maxRows;
-    rows = new Rows(shape, capacity);
-    tags = new long[capacity * TAGS];
-  }
-
-  void add(long rowTime, long rowOrder, int rowSign, Rows from, int fromSlot) {
-    int at = size * TAGS;
-    if (at == tags.length && !grow()) {
-      overflow = overflow == null ? new Overflow(rows.shape()) : overflow;
-      overflow.add(rowTime, rowOrder, rowSign, from, fromSlot);
-      return;
-    }
-    tags[at] = rowTime;
-    tags[at + 1] = rowOrder;
-    tags[at + 2] = rowSign;
-    rows.copy(size++, from, fromSlot);
-  }
-
-  private boolean grow() {
-    if (size >= maxRows) {
-      return false;
-    }
-    int capacity = Math.min(size * 2, maxRows);
-    tags = Arrays.copyOf(tags, capacity * TAGS);
-    rows.resize(capacity);
-    return true;
-  }
-
-  /** Of the rows in memory. */
-  int size() {
-    return size;
+    this.parcel = parcel;
+    this.overflow = overflow;
+    rows = parcel.rows;
+    next = first;
   }
 
   /** Moves to the next row, or at first to the first. False if none is left. */
   boolean next() {
-    if (slot + 1 < size) {
-      slot++;
-    } else if (overflow == null || !overflow.takeInto(tags, rows, slot)) {
-      return false;
+    if (next == Parcel.END) {
+      return overflow != null && overflow.showNextIn(this);
     }
-    time = tags[slot * TAGS];
-    order = tags[slot * TAGS + 1];
-    sign = (int) tags[slot * TAGS + 2];
+    slot = next;
+    next = parcel.links[slot];
+    time = parcel.times[slot];
+    order = parcel.orders[slot];
+    sign = parcel.signs[slot];
     return true;
   }
 }

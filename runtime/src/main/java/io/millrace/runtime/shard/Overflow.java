@@ -1,7 +1,5 @@
 package io.millrace.runtime.shard;
 
-import static io.millrace.runtime.shard.Lane.TAGS;
-
 import io.millrace.runtime.row.Rows;
 import io.millrace.runtime.row.Shape;
 import io.millrace.runtime.state.SortedRuns;
@@ -17,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Overflow {
   private static final int BUFFER_BYTES = 1 << 14;
 
+  /** The time, the order and the sign. */
+  private static final int TAGS = 3;
+
   private final Shape shape;
+  private final Rows row;
 
   /** A row with its tags before its words. */
   private final Rows tagged;
@@ -29,6 +31,7 @@ final class Overflow {
 
   Overflow(Shape shape) {
     this.shape = shape;
+    row = new Rows(shape, 1);
     tagged = new Rows(new Shape(TAGS + shape.words(), shape.refs()), 1);
     runs = new SortedRuns(tagged.shape(), 0);
   }
@@ -46,8 +49,8 @@ final class Overflow {
     }
   }
 
-  /** Copies the next row to that slot of a lane. False, and the file is gone, if none is left. */
-  boolean takeInto(long[] tags, Rows rows, int slot) {
+  /** Moves the lane to the next row. False, and the file is gone, if none is left. */
+  boolean showNextIn(Lane lane) {
     cursor = cursor == null ? runs.open(0, BUFFER_BYTES) : cursor;
     try {
       if (!cursor.advance()) {
@@ -57,9 +60,14 @@ final class Overflow {
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
-    System.arraycopy(cursor.row.words, 0, tags, slot * TAGS, TAGS);
-    System.arraycopy(cursor.row.words, TAGS, rows.words, slot * shape.words(), shape.words());
-    System.arraycopy(cursor.row.refs, 0, rows.refs, slot * shape.refs(), shape.refs());
+    long[] words = cursor.row.words;
+    lane.time = words[0];
+    lane.order = words[1];
+    lane.sign = (int) words[2];
+    System.arraycopy(words, TAGS, row.words, 0, shape.words());
+    System.arraycopy(cursor.row.refs, 0, row.refs, 0, shape.refs());
+    lane.rows = row;
+    lane.slot = 0;
     return true;
   }
 }

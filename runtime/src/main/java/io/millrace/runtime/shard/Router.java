@@ -21,6 +21,11 @@ public final class Router {
   private final boolean takesTurns;
   private int turn;
 
+  /** Gives all rows one hash. */
+  static Router toOnePlace() {
+    return new Router(List.of(), List.of());
+  }
+
   public Router(Piece.Input input) {
     this(input.columns(), input.key());
   }
@@ -49,17 +54,32 @@ public final class Router {
     }
     int hash = 0;
     for (int i = 0; i < key.length; i++) {
-      hash = mix(hash, bits(i, rows, slot));
+      hash = mix(hash, bits(key[i], isFloating[i], rows, slot));
     }
     return hash;
   }
 
-  private long bits(int part, Rows rows, int slot) {
-    if (key[part].isReference()) {
-      return Objects.hashCode(key[part].ref(rows, slot));
+  /** The same for the first so many rows. */
+  void hash(Rows rows, int count, int[] hashes) {
+    for (int slot = 0; slot < count; slot++) {
+      hashes[slot] = takesTurns ? mix(0, turn++) : 0;
     }
-    long word = key[part].word(rows, slot);
-    return isFloating[part] ? Order.canonicalBits(Double.longBitsToDouble(word)) : word;
+    for (int i = 0; i < key.length; i++) {
+      Cell part = key[i];
+      boolean partIsFloating = isFloating[i];
+      for (int slot = 0; slot < count; slot++) {
+        hashes[slot] = mix(hashes[slot], bits(part, partIsFloating, rows, slot));
+      }
+    }
+  }
+
+  private static long bits(Cell part, boolean isFloating, Rows rows, int slot) {
+    if (part.isReference()) {
+      Object value = part.ref(rows, slot);
+      return value instanceof String text ? text.hashCode() : Objects.hashCode(value);
+    }
+    long word = part.word(rows, slot);
+    return isFloating ? Order.canonicalBits(Double.longBitsToDouble(word)) : word;
   }
 
   /**

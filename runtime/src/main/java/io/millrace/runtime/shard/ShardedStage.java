@@ -26,7 +26,13 @@ import org.jspecify.annotations.Nullable;
  * stage.
  */
 public final class ShardedStage extends Stage {
-  private static final int MAX_UNDER_WAY = 4;
+  /** So many rows keep a thread busy for far longer than it takes to hand them over. */
+  private static final int ROWS_PER_SHARD = 2048;
+
+  private static final int MAX_ROWS = 1 << 15;
+
+  /** The rounds of a program that may be under way. With fewer, a shard would often wait. */
+  private static final int MAX_UNDER_WAY = 12;
 
   /** Fewer rows are done sooner than a thread wakes. */
   private static final int MIN_ROWS_FOR_THREADS = 256;
@@ -42,6 +48,7 @@ public final class ShardedStage extends Stage {
   private final boolean[] isAhead;
 
   private final int rowsOfARound;
+  private final int maxUnderWay;
 
   private final ArrayDeque<Round> underWay = new ArrayDeque<>();
   private int rows;
@@ -53,7 +60,8 @@ public final class ShardedStage extends Stage {
     super(host.context());
     this.host = host;
     crew = new Crew(host);
-    rowsOfARound = Round.ROWS_PER_SHARD * host.shards();
+    rowsOfARound = Math.min(ROWS_PER_SHARD * host.shards(), MAX_ROWS);
+    maxUnderWay = Math.max(2, MAX_UNDER_WAY / host.program().manifest().queries().size());
     QueryDefinition query = host.query();
     List<StreamDefinition> inputs = host.program().manifest().inputsOf(query);
     routes = IntStream.range(0, inputs.size()).mapToObj(this::routesOf).toArray(Route[][]::new);
@@ -105,9 +113,23 @@ public final class ShardedStage extends Stage {
     for (Route route : routes[input]) {
       route.exchange.send(time, order, sign, from, slot);
     }
-    order++;
+    took(1);
+  }
+
+  /** As {@link #push} for the first so many rows of a stream, at far less than the cost of each. */
+  public void pushAll(int input, Rows from, long[] times, int count) {
+    advance(times[count - 1]);
+    for (Route route : routes[input]) {
+      route.exchange.sendAll(from, times, count, order);
+    }
+    took(count);
+  }
+
+  private void took(int count) {
+    order += count;
+    rows += count;
     drainLater();
-    if (++rows == rowsOfARound) {
+    if (rows >= rowsOfARound) {
       dispatch();
     }
   }
@@ -136,21 +158,21 @@ public final class ShardedStage extends Stage {
     Round round = closeRound(null, false);
     crew.start(round);
     underWay.add(round);
-    while (underWay.size() > MAX_UNDER_WAY
+    while (underWay.size() > maxUnderWay
         || (underWay.size() > 1 && underWay.element().done.isDone())) {
       crew.deliver(underWay.remove());
     }
   }
 
   private Round closeRound(@Nullable Ending ending, boolean flushes) {
-    Round round = new Round(crew.pieces.size(), host.shards(), now, ending, flushes);
+    List<Round.Intake> intakes = new ArrayList<>();
     for (Route[] some : routes) {
       for (Route route : some) {
-        round.add(route.piece, route.exchange.close());
+        intakes.add(new Round.Intake(route.piece, route.exchange.close()));
       }
     }
     rows = 0;
-    return round;
+    return new Round(crew.newYields(), intakes, now, ending, flushes);
   }
 
   private void startLast(@Nullable Ending ending, boolean flushes) {
