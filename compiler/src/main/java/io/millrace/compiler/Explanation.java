@@ -51,6 +51,8 @@ public final class Explanation {
   /** An operator, or a generated class with its code as the operator. */
   private record Node(String operator, @Nullable String state, List<Node> inputs) {}
 
+  private static final String IN_SHARDS = "In shards";
+
   private Explanation() {}
 
   /** Throws {@link io.millrace.api.CompileException} if the text is wrong. */
@@ -96,21 +98,31 @@ public final class Explanation {
 
   private static Node pieces(PieceCompilation.Source query) {
     if (query.whyWhole() != null) {
-      return heading(query.whyWhole(), node(query.plan(), false));
+      return heading(inOnePlace(query.whyWhole()), node(query.plan(), false));
     }
-    List<PiecePlan> pieces = PiecePlan.cut(query.plan());
-    return node(pieces.get(pieces.size() - 1));
+    PiecePlan last = PiecePlan.cut(query.plan()).getLast();
+    return node(
+        last,
+        query.definition().needsOrder()
+            ? IN_SHARDS
+            : IN_SHARDS + " on a cluster, and otherwise on one thread");
   }
 
-  private static Node heading(@Nullable String whyInOnePlace, Node piece) {
-    String text = whyInOnePlace == null ? "In shards" : "In one place, since " + whyInOnePlace;
+  private static String inOnePlace(String why) {
+    return "In one place, since " + why;
+  }
+
+  private static Node heading(String text, Node piece) {
     return new Node(Printable.escape(text), null, List.of(piece));
   }
 
-  private static Node node(PiecePlan piece) {
+  /** Takes the heading that it has if it can be divided. */
+  private static Node node(PiecePlan piece, String inShards) {
+    String why = piece.whyInOnePlace();
     Plan plan = piece.plan();
     return heading(
-        piece.whyInOnePlace(), node(piece, plan instanceof Outbox top ? top.input() : plan));
+        why == null ? inShards : inOnePlace(why),
+        node(piece, plan instanceof Outbox top ? top.input() : plan));
   }
 
   private static Node node(PiecePlan piece, Plan part) {
@@ -135,7 +147,7 @@ public final class Explanation {
       return new Node(
           Printable.escape(text),
           null,
-          Stream.ofNullable(input.producer()).map(Explanation::node).toList());
+          Stream.ofNullable(input.producer()).map(producer -> node(producer, IN_SHARDS)).toList());
     }
   }
 

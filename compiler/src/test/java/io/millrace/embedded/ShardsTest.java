@@ -14,6 +14,7 @@ import io.millrace.api.Program;
 import io.millrace.api.Query;
 import io.millrace.api.QueryFailedException;
 import io.millrace.api.QueryStatus;
+import io.millrace.api.Rejection;
 import io.millrace.runtime.engine.LocalEngine;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -116,6 +117,32 @@ public class ShardsTest {
   }
 
   @Test
+  void aBadRowOfABatchIsRejectedInItsPlace() {
+    List<List<String>> seen = new ArrayList<>();
+    for (int parallelism : List.of(1, 2)) {
+      List<String> lines = new ArrayList<>();
+      EngineOptions options =
+          new EngineOptions()
+              .parallelism(parallelism)
+              .onRejection(row -> lines.add(row.toString()));
+      try (Engine engine = Millrace.newEngine(options)) {
+        engine.deploy(engine.compile(INPUTS));
+        Query query = engine.query("SELECT k, COUNT(*) FROM s GROUP BY k");
+        ColumnBatch batch = rows(0, 2_000, 0);
+        Object[] times = (Object[]) batch.columns().get("ts");
+        times[512] = Instant.EPOCH;
+        times[900] = Instant.EPOCH;
+        times[1_500] = null;
+        send(engine, "s", batch);
+        assertThat(lines).map(line -> line.split(":", 3)[1]).containsExactly("513", "901", "1501");
+        lines.addAll(Collected.from(query).stream().sorted().toList());
+      }
+      seen.add(lines);
+    }
+    assertThat(seen.getLast()).isEqualTo(seen.getFirst());
+  }
+
+  @Test
   void anEditKeepsTheStateOfAllShards() {
     String text =
         INPUTS + "CREATE QUERY q AS SELECT k, COUNT(*) AS n FROM s GROUP BY k HAVING n > ";
@@ -131,6 +158,32 @@ public class ShardsTest {
       }
     }
     assertThat(relations.getLast()).isNotEmpty().isEqualTo(relations.getFirst());
+  }
+
+  /**
+   * The rows that fail enter before the checkpoint, and all but one leave after it in the same
+   * instant.
+   */
+  @Test
+  void aFailureThatIsWithdrawnAfterARestoreIsNotReported() throws IOException {
+    Program program = Millrace.compile(INPUTS + "SELECT k, 1 / v FROM s [PARTITION BY k ROWS 1]");
+    List<Rejection> rejections = new ArrayList<>();
+    ByteArrayOutputStream state = new ByteArrayOutputStream();
+    for (int v = 0; v <= 1; v++) {
+      try (Engine engine =
+          Millrace.newEngine(new EngineOptions().parallelism(3).onRejection(rejections::add))) {
+        if (v > 0) {
+          engine.restore(new ByteArrayInputStream(state.toByteArray()));
+        }
+        engine.deploy(program);
+        for (int key = 0; key < 9 - v; key++) {
+          engine.input("s").send(Map.of("ts", Instant.EPOCH, "k", "k" + key, "v", v));
+        }
+        engine.checkpoint(state);
+        engine.input("s").advanceTo(Instant.ofEpochSecond(v));
+      }
+    }
+    assertThat(rejections).singleElement().asString().contains("division by zero");
   }
 
   /** One heartbeat closes a thousand windows for each key. */

@@ -1,6 +1,5 @@
 package io.millrace.runtime.engine;
 
-import io.millrace.runtime.shard.ShardedStage;
 import static io.millrace.runtime.value.Ticks.DAWN;
 import static io.millrace.runtime.value.Ticks.NEVER;
 import static java.util.Objects.requireNonNull;
@@ -16,6 +15,7 @@ import io.millrace.runtime.program.StreamDefinition;
 import io.millrace.runtime.row.Cell;
 import io.millrace.runtime.row.Layout;
 import io.millrace.runtime.row.Rows;
+import io.millrace.runtime.shard.ShardedStage;
 import io.millrace.runtime.state.Memory;
 import io.millrace.runtime.text.Texts;
 import io.millrace.runtime.value.Ticks;

@@ -125,7 +125,7 @@ final class Crew {
 
   /** For the rows of one sender in one round. */
   private long budget() {
-    
+
     return Math.max(MIN_BUDGET, host.stateLimit() / SHARE_OF_A_ROUND / host.shards());
   }
 
