@@ -6,6 +6,7 @@ import io.millrace.api.Type;
 import io.millrace.runtime.text.Scalars;
 import io.millrace.runtime.text.Span;
 import io.millrace.runtime.value.ValueException;
+import java.math.BigDecimal;
 import java.util.Arrays;
 
 /**
@@ -17,6 +18,7 @@ final class SimpleValues {
 
   private final Cells cells;
   private final Recording values;
+  private final Type[] types;
   private final Type.Kind[] kinds;
   private final Span span = new Span();
 
@@ -29,7 +31,8 @@ final class SimpleValues {
   SimpleValues(Cells cells, Recording values) {
     this.cells = cells;
     this.values = values;
-    kinds = cells.fields().stream().map(f -> f.column().type().kind()).toArray(Type.Kind[]::new);
+    types = cells.fields().stream().map(field -> field.column().type()).toArray(Type[]::new);
+    kinds = Arrays.stream(types).map(Type::kind).toArray(Type.Kind[]::new);
     lastTimes = new long[kinds.length];
     lastStarts = new int[kinds.length];
     lastLengths = new int[kinds.length];
@@ -83,9 +86,15 @@ final class SimpleValues {
       return NOT_PLAIN;
     }
     Type.Kind kind = kinds[column];
+    int decimals = at == point ? 0 : at - point - 1;
     if (kind == Type.Kind.DOUBLE && Scalars.isExact(digits)) {
-      double value = Scalars.scaled(digits, at == point ? 0 : at - point - 1);
+      double value = Scalars.scaled(digits, decimals);
       values.setDouble(column, start == from ? value : -value);
+    } else if (kind == Type.Kind.DECIMAL && fits(types[column], point - start, decimals)) {
+      values.setValue(
+          column,
+          BigDecimal.valueOf(start == from ? digits : -digits, decimals)
+              .setScale(types[column].scale()));
     } else if (at == point
         && (kind == Type.Kind.BIGINT || (kind == Type.Kind.INT && digits <= Integer.MAX_VALUE))) {
       values.setLong(column, start == from ? digits : -digits);
@@ -93,6 +102,10 @@ final class SimpleValues {
       return NOT_PLAIN;
     }
     return at;
+  }
+
+  private static boolean fits(Type decimal, int beforePoint, int afterPoint) {
+    return afterPoint <= decimal.scale() && beforePoint <= decimal.precision() - decimal.scale();
   }
 
   private int readText(int column, char[] chars, int from, char stop, char otherStop) {

@@ -21,13 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class PlainLinesTest {
   private static final int LINES = 10_000;
-  private static final List<Field> FIELDS =
-      List.of(
-          field("t", Type.TIMESTAMP),
-          field("s", Type.VARCHAR),
-          field("d", Type.DOUBLE),
-          field("n", Type.INT),
-          field("b", Type.BOOLEAN));
+
   private static final List<String> ODD_VALUES =
       List.of(
           "",
@@ -69,6 +63,9 @@ class PlainLinesTest {
 
   @TempDir Path directory;
 
+  /** Of column d. */
+  private Type real = Type.DOUBLE;
+
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void csvIsReadAlikeBothWays(int seed) throws IOException {
@@ -87,6 +84,8 @@ class PlainLinesTest {
             " {\"T\": %s, \"S\": %s, \"s\": %s, \"x\": [%s, {\"b\": %s}]} ",
             "{\"n\":%4$s,\"t\":%1$s,\"s\":[%2$s]}");
     assertReadAlike("a.jsonl", messy(seed, shapes));
+    real = Type.decimal(6, 3);
+    assertReadAlike("decimals.jsonl", messy(seed, shapes));
   }
 
   private static String messy(int seed, List<String> shapes) {
@@ -133,6 +132,13 @@ class PlainLinesTest {
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] = bytes[i] == '~' ? (byte) 0xff : bytes[i];
     }
-    return Reading.of(Files.write(directory.resolve(name), bytes), FIELDS, "nulls", "NA");
+    List<Field> fields =
+        List.of(
+            field("t", Type.TIMESTAMP),
+            field("s", Type.VARCHAR),
+            field("d", real),
+            field("n", Type.INT),
+            field("b", Type.BOOLEAN));
+    return Reading.of(Files.write(directory.resolve(name), bytes), fields, "nulls", "NA");
   }
 }
