@@ -6,7 +6,6 @@ import io.millrace.Millrace;
 import io.millrace.api.Bindings;
 import io.millrace.api.Endpoint;
 import io.millrace.api.Engine;
-import io.millrace.api.EngineOptions;
 import io.millrace.api.Program;
 import io.millrace.api.StateChange;
 import io.millrace.runtime.engine.LocalEngine;
@@ -59,9 +58,7 @@ final class Forecast {
     Wiring.pairs("--input", inputs)
         .forEach((name, path) -> bindings.input(name, Endpoint.file(path)));
     resets.forEach(bindings::reset);
-    try (Engine engine =
-        LocalEngine.looking(
-            requireNonNull(folder), new EngineOptions().threadConfined().onWarning(Cql::warn))) {
+    try (Engine engine = LocalEngine.looking(requireNonNull(folder), Cql::warn)) {
       return engine.preview(program, bindings);
     }
   }

@@ -1,9 +1,11 @@
 package io.millrace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Bindings;
 import io.millrace.api.Deployment;
+import io.millrace.api.Endpoint;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
 import io.millrace.api.Program;
@@ -12,6 +14,7 @@ import io.millrace.api.StreamStatus;
 import io.millrace.api.Type;
 import io.millrace.connector.file.FileFaults;
 import io.millrace.connector.file.OutputFile;
+import io.millrace.runtime.checkpoint.Address;
 import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.text.Printable;
 import io.millrace.runtime.text.Texts;
@@ -118,11 +121,23 @@ final class Keeping {
       rejections.writeTo(OutputFile.open(rejects));
       return;
     }
-    Path place =
-        folder.toAbsolutePath().normalize().relativize(rejects.toAbsolutePath().normalize());
-    String name = "rejects-" + HexFormat.of().toHexDigits(Fingerprint.of(place.toString()).hash());
+    String name =
+        nameOf(Address.of(Endpoint.file(rejects.toString()), Path.of(""), folder), engine);
     rejections.writeTo(
         OutputFile.open(rejects, new Recovery(name, engine.attachment(name).orElse(null))));
     engine.attach(name, rejections::save);
+  }
+
+  /** A file keeps the name that it got first, which either of its paths leads to. */
+  private static String nameOf(Address file, Engine engine) {
+    List<String> paths = List.of("rejects at " + file.path(), "rejects at " + file.whole());
+    String name =
+        paths.stream()
+            .flatMap(path -> engine.attachment(path).stream())
+            .map(saved -> new String(saved, UTF_8))
+            .findFirst()
+            .orElse("rejects-" + HexFormat.of().toHexDigits(Fingerprint.of(file.path()).hash()));
+    paths.forEach(path -> engine.attach(path, () -> name.getBytes(UTF_8)));
+    return name;
   }
 }

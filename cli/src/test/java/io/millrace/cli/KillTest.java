@@ -212,6 +212,27 @@ class KillTest {
         .toList();
   }
 
+  /** As when Ctrl-C reaches the writer of a pipe first. */
+  @Test
+  void aSignalJustAfterTheEndOfAPipeFinishesNothing() throws Exception {
+    Process run =
+        start(
+            directory,
+            "--state",
+            "state",
+            "-e",
+            "CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_seconds', v INT) TIME BY ts LATENESS 0 SECONDS FROM FILE '-';"
+                + "SELECT SUM(v) AS v FROM s [TUMBLE 10]");
+    try (BufferedReader out = run.inputReader(UTF_8)) {
+      run.outputWriter(UTF_8).append("ts,v\n1,1\n12,2\n").flush();
+      assertThat(out.readLine()).endsWith(":1}");
+      run.getOutputStream().close();
+      run.toHandle().destroy();
+      assertThat(out.readLine()).isNull();
+    }
+    assertThat(directory.resolve("err")).content().contains("run the same command to go on");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"INT", "TERM"})
   void aSignalTakesACheckpointAndReportsNoHalfWindow(String signal) throws Exception {

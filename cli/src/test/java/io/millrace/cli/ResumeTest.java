@@ -9,19 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Millrace;
 import io.millrace.api.Account;
-import io.millrace.api.Bindings;
 import io.millrace.api.Deployment;
 import io.millrace.api.Ending;
 import io.millrace.api.Engine;
 import io.millrace.api.EngineOptions;
-import io.millrace.api.Program;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -29,88 +25,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A crash is a copy of the job's folder, made while the run goes on. */
-@Timeout(120)
-class ResumeTest {
-  private static final String STREAM =
-      "CREATE STREAM s (ts TIMESTAMP FORMAT 'epoch_seconds', v INT) TIME BY ts LATENESS 0 SECONDS ";
-  private static final String SUMS = "CREATE QUERY sums AS SELECT SUM(v) AS v FROM s [TUMBLE 10] ";
-
-  @TempDir Path directory;
-
-  private static Engine engine(Path folder) {
-    return Millrace.newEngine(
-        new EngineOptions()
-            .threadConfined()
-            .stateFolder(folder.resolve("state"))
-            .checkpointEvery(Duration.ofDays(1))
-            .onRejection(rejection -> {})
-            .onWarning(warning -> {}));
-  }
-
-  private static Program program(Path folder) throws IOException {
-    return Millrace.compile(Files.readString(folder.resolve("job.cql")), "job.cql", folder);
-  }
-
-  private static void checkpoint(Engine engine) {
-    try {
-      engine.checkpoint();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Outcome run(Path folder, Object... more) {
-    return cql(
-        Stream.concat(
-                Stream.of("run", folder.resolve("job.cql"), "--state", folder.resolve("state")),
-                Stream.of(more))
-            .toArray());
-  }
-
-  /** Runs the job until it has read so many rows, and stops it. */
-  private static void runUpTo(Path folder, long rows) throws IOException {
-    try (Engine engine = engine(folder)) {
-      Deployment deployment = engine.deploy(program(folder));
-      deployment.onProgress(progress -> {
-        if (deployment.account().streams().get(0).read() >= rows) {
-          Thread.currentThread().interrupt();
-        }
-      });
-      assertThatThrownBy(() -> deployment.run(Ending.AT_LAST_ROW))
-          .hasCauseInstanceOf(InterruptedIOException.class);
-      assertThat(Thread.interrupted()).isTrue();
-    }
-  }
-
-  private Path job(String text) throws IOException {
-    return Files.writeString(directory.resolve("job.cql"), text);
-  }
-
-  private static String rows(int from, int to) {
-    return IntStream.range(from, to).mapToObj(i -> i + ",1\n").collect(Collectors.joining());
-  }
-
+class ResumeTest extends StoppedJobs {
   @Test
   void aCrashAfterAnyBatchLosesAndRepeatsNothing() throws IOException {
     Path whole = Ledgers.write(directory.resolve("whole"), 4_000).getParent();
@@ -166,21 +97,36 @@ class ResumeTest {
   /** The job was stopped part of the way. Every later version must go on with it. */
   @Test
   void aFolderOfTheFirstFormatIsResumed() throws IOException {
-    try (ZipInputStream zip =
-        new ZipInputStream(
-            requireNonNull(getClass().getResourceAsStream("/format-1-folder.zip")))) {
-      for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
-        Path file = directory.resolve(entry.getName());
-        Files.createDirectories(file.getParent());
-        Files.copy(zip, file);
-      }
-    }
+    unzip("/format-1-folder.zip");
     assertThat(run(directory).err())
         .contains("going on from the checkpoint", "trades: 3,000 rows read")
         .doesNotContain("has finished");
     Map<Path, List<String>> resumed = sortedLines(directory.resolve("out"));
     cql("run", directory.resolve("job.cql"));
     assertThat(resumed).hasSize(7).isEqualTo(sortedLines(directory.resolve("out")));
+  }
+
+  /** The same for a job that was following its file, and that has rejected a row. */
+  @Test
+  void aFolderOfALiveRunInTheFirstFormatIsResumed() throws IOException {
+    unzip("/format-1-live-folder.zip");
+    Files.writeString(
+        directory.resolve("in.csv"), "bad,1\n" + rows(25, 40), StandardOpenOption.APPEND);
+    assertThat(run(directory, "--rejects", directory.resolve("rejects.jsonl")).err())
+        .contains("42 rows read = 40 used");
+    assertThat(values("sums.csv")).hasSize(4).containsOnly("10");
+    assertThat(Files.readAllLines(directory.resolve("rejects.jsonl"))).hasSize(2);
+  }
+
+  private void unzip(String resource) throws IOException {
+    try (ZipInputStream zip =
+        new ZipInputStream(requireNonNull(getClass().getResourceAsStream(resource)))) {
+      for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
+        Path file = directory.resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(zip, file);
+      }
+    }
   }
 
   /** The order of the rows of one instant is no part of the format. */
@@ -233,6 +179,7 @@ class ResumeTest {
 
     Files.writeString(input, "4000,1\n", StandardOpenOption.APPEND);
     assertThat(run(directory).err()).contains("in.csv has changed since the checkpoint");
+    assertThat(run(directory, "--reset", "s").err()).contains("a reset gives it no more rows");
   }
 
   @Test
@@ -311,95 +258,6 @@ class ResumeTest {
   }
 
   @Test
-  void anEditIsCheckedAndThenKeptOrRefused() throws IOException {
-    String totals =
-        STREAM
-            + "FROM FILE 'in.csv'; CREATE QUERY totals AS SELECT SUM(v) AS v FROM s [TUMBLE 1000] HAVING SUM(v) > 5000 INTO FILE 'totals.csv'";
-    Path script = job(totals);
-    Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 4000));
-    runUpTo(directory, 1);
-    Path state = directory.resolve("state");
-
-    job(totals.replace("TUMBLE 1000", "TUMBLE 10"));
-    Outcome check = cql("check", script, "--state", state);
-    assertThat(check.out()).contains("totals: refused (its window aggregation", "--reset totals");
-    assertThat(check.status()).isEqualTo(ExitStatus.WRONG);
-    assertThat(run(directory).err())
-        .contains("the state of totals cannot be kept", "--reset totals");
-    assertThat(
-            cql("check", script, "--state", state, "--reset", "totals", "--format", "json").out())
-        .contains("\"state\":\"reset\"");
-
-    job(
-        totals.replace("5000", "5")
-            + "; CREATE QUERY more AS SELECT COUNT(*) AS n FROM s EMIT AT END");
-    assertThat(cql("check", script, "--state", state))
-        .isEqualTo(
-            new Outcome(
-                0, "s: kept\ntotals: kept (edited)\nmore: new\n", "0 errors, 0 warnings\n"));
-    assertThat(run(directory, "--query", "more").err())
-        .contains("the state of totals cannot be kept");
-    assertThat(run(directory).out()).contains("\"n\":2976");
-    assertThat(Files.readAllLines(directory.resolve("totals.csv")).stream().skip(1))
-        .hasSize(3)
-        .allMatch(line -> line.endsWith(",1000"));
-  }
-
-  @Test
-  void aFileGetsTheCorrectionsOfAnEditButNoOtherColumns() throws IOException {
-    String last =
-        STREAM
-            + "FROM FILE 'in.csv' WITH (follow = true); SELECT v FROM s [ROWS 2] WHERE v > 5 INTO FILE 'last.csv'";
-    job(last);
-    Files.writeString(directory.resolve("in.csv"), "ts,v\n1,9\n2,1\n3,7\n");
-    runUpTo(directory, 3);
-    job(last.replace("v > 5", "v < 5"));
-    runUpTo(directory, 3);
-    assertThat(Files.readAllLines(directory.resolve("last.csv")))
-        .map(line -> line.substring(line.indexOf(',') + 1))
-        .containsExactly("_op,v", "+,9", "-,9", "+,1");
-
-    job(last.replace("SELECT v", "SELECT v * 2 AS w"));
-    assertThat(run(directory).err()).contains("last.csv has rows with other columns");
-    job(
-        last.replace("SELECT v", "SELECT v * 2 AS w")
-            .replace("v > 5", "v < 5")
-            .replace("last.csv", "other.csv"));
-    runUpTo(directory, 3);
-    assertThat(Files.readAllLines(directory.resolve("other.csv")))
-        .map(line -> line.substring(line.indexOf(',') + 1))
-        .containsExactly("_op,w", "+,2");
-  }
-
-  @Test
-  void aRunGoesOnThroughLiveEdits() throws IOException {
-    String text = STREAM + "FROM FILE 'in.csv';" + SUMS + "INTO FILE 'all.jsonl'";
-    job(text);
-    Files.writeString(
-        directory.resolve("in.csv"), "ts,v,w\n" + rows(0, 5000).replace("\n", ",2\n"));
-    Iterator<String> edits =
-        List.of(
-                text.replace("INTO", "HAVING SUM(v) > 0 INTO"),
-                text + "; SELECT v FROM s WHERE v < 0 INTO FILE 'all.jsonl'",
-                text.replace("v INT", "v INT, w INT")
-                    + "; SELECT MIN(w) AS w FROM s EMIT AT END INTO FILE 'all.jsonl'")
-            .iterator();
-    try (Engine engine = engine(directory)) {
-      Deployment deployment = engine.deploy(program(directory));
-      Set<Long> reads = new HashSet<>();
-      deployment.onProgress(progress -> {
-        if (edits.hasNext() && reads.add(deployment.account().streams().get(0).read())) {
-          deployment.replace(Millrace.compile(edits.next(), "job.cql", directory), new Bindings());
-        }
-      });
-      assertThat(deployment.run(Ending.AT_LAST_ROW).streams().get(0).used()).isEqualTo(5000);
-    }
-    List<String> lines = Files.readAllLines(directory.resolve("all.jsonl"));
-    assertThat(lines).hasSize(501).filteredOn(line -> line.endsWith("\"v\":10}")).hasSize(500);
-    assertThat(lines).anyMatch(line -> line.endsWith("\"w\":2}"));
-  }
-
-  @Test
   void aCallerCanKeepTheCheckpointsOfARun() throws IOException {
     job(STREAM + "FROM FILE 'in.csv';" + SUMS + "INTO FILE 'sums.csv'");
     Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 4000));
@@ -442,5 +300,55 @@ class ResumeTest {
         .contains(
             "old.jar was compiled for another version of Millrace, 0.0.7", "compile it again");
     assertThat(outcome.status()).isEqualTo(ExitStatus.WRONG);
+  }
+
+  @Test
+  void aFileCanBeFollowedFromWhereARunStoppedAndThenReadToItsEnd() throws IOException {
+    String text = STREAM + "FROM FILE 'in.csv' WITH (follow = %s);" + SUMS + "INTO FILE 'sums.csv'";
+    Path input = Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 3000));
+    job(text.formatted(false));
+    runUpTo(directory, 1);
+    job(text.formatted(true));
+    runUpTo(directory, 3000);
+    Files.writeString(input, rows(3000, 3010), StandardOpenOption.APPEND);
+    job(text.formatted(false));
+    assertThat(run(directory).err()).contains("3,010 rows read = 3,010 used");
+    assertThat(values("sums.csv")).hasSize(301).containsOnly("10");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, *.csv was followed", "false, *.csv was not followed"})
+  void aGlobIsResumedOnlyAsItWasRead(boolean follows, String refusal) throws IOException {
+    String text = STREAM + "FROM FILE '*.csv' WITH (follow = %s); SELECT v FROM s WHERE v < 0";
+    Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 3000));
+    job(text.formatted(follows));
+    runUpTo(directory, 1);
+    job(text.formatted(!follows));
+    assertThat(run(directory).err()).contains(refusal, "reset s");
+  }
+
+  @Test
+  void aFollowedPipeThatClosesLeavesItsWindowsOpenWhereverTheFolderGoes() throws IOException {
+    Path script = job(STREAM + "FROM FILE '-';" + SUMS + "INTO FILE 'sums.csv'");
+    Path rejects = directory.resolve("rejects.jsonl");
+    Path state = directory.resolve("state");
+    for (int day = 0; day < 2; day++) {
+      String text = "ts,v\nbad,1\n" + rows(15 * day, 15 * day + 15);
+      Outcome.withInput(text, "run", script, "--follow", "--state", state, "--rejects", rejects);
+      state =
+          Files.move(state, Files.createDirectory(state.resolveSibling("deeper")).resolve("state"));
+    }
+    assertThat(values("sums.csv")).containsExactly("10", "10");
+    assertThat(Files.readAllLines(rejects)).hasSize(2);
+  }
+
+  @Test
+  void aSplitOutputKeepsItsRowsInAFolderThatTheRunMade() throws IOException {
+    job(STREAM + "FROM FILE 'in.csv' WITH (follow = true);" + SUMS + "INTO FILE 'new/{v}.csv'");
+    Path input = Files.writeString(directory.resolve("in.csv"), "ts,v\n" + rows(0, 25));
+    runUpTo(directory, 25);
+    Files.writeString(input, rows(25, 35), StandardOpenOption.APPEND);
+    runUpTo(directory, 35);
+    assertThat(values("new/10.csv")).hasSize(3);
   }
 }

@@ -29,6 +29,12 @@ public interface Connector {
         request.endpoint() + " cannot be written; it only goes after FROM");
   }
 
+  /**
+   * Completes a file that a checkpoint has, and that no query writes any longer, with the rows that
+   * it had. A crash may make the next run ask again.
+   */
+  default void conclude(Endpoint endpoint, Recovery recovery) throws IOException {}
+
   /** The files, classes and servers that opening the endpoint would use. This opens nothing. */
   default List<Reach> reach(Endpoint endpoint) {
     return List.of(new Reach(Reach.Kind.ADDRESS, name() + ":" + endpoint.address()));

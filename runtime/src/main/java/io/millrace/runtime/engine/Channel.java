@@ -314,6 +314,9 @@ final class Channel {
 
   /** No more rows will come. The queries are yet to be told how far time runs. */
   void end() {
+    if (!ended) {
+      ledger.noteNews();
+    }
     if (timeline != null) {
       timeline.end();
     }

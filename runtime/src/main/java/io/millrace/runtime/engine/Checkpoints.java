@@ -3,10 +3,8 @@ package io.millrace.runtime.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.millrace.api.DeploymentException;
 import io.millrace.api.EngineOptions;
 import io.millrace.runtime.checkpoint.CheckpointFormat;
-import io.millrace.runtime.checkpoint.Disk;
 import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.checkpoint.StateFolder;
 import java.io.IOException;
@@ -14,7 +12,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -38,7 +35,6 @@ final class Checkpoints {
   private final boolean areTaken;
   private final boolean isConfined;
   private final long interval;
-  private final Path home;
   private final @Nullable StateFolder folder;
   private final Metronome timer;
   private volatile long lastLook = System.nanoTime();
@@ -48,52 +44,20 @@ final class Checkpoints {
   private boolean isClosed;
   private @Nullable String lastWarning;
 
-  /** Locks the state folder and reads it, or else throws DeploymentException. */
-  Checkpoints(EngineOptions options, Catalog catalog, Services services) {
+  /** Takes the state folder, or else the one that is only to be looked at, or else neither. */
+  Checkpoints(EngineOptions options, @Nullable Path lookedAt, Catalog catalog, Services services) {
     this.services = services;
     gate = services.gate();
     timer = new Metronome(this::onTimer, services.reporter());
-    snapshot = new Snapshot(catalog, services);
     areTaken = options.takesCheckpoints();
     isConfined = options.isThreadConfined();
     interval = TimeUnit.NANOSECONDS.convert(options.checkpointEvery());
     Path path = options.stateFolder();
-    home = requireNonNullElse(path, Path.of("")).toAbsolutePath().normalize();
-    folder = path == null ? null : open(path, snapshot, services);
-  }
-
-  /**
-   * For an engine that only says what would become of the state in a folder, which may be in use.
-   */
-  Checkpoints(Path path, Catalog catalog, Services services) {
-    this.services = services;
-    gate = services.gate();
-    timer = new Metronome(this::onTimer, services.reporter());
-    snapshot = new Snapshot(catalog, services);
-    areTaken = false;
-    isConfined = true;
-    interval = Long.MAX_VALUE;
-    home = path.toAbsolutePath().normalize();
-    folder = null;
-    try {
-      snapshot.restoreOutline(StateFolder.outline(path, services.reporter()::warn));
-    } catch (IOException e) {
-      throw new DeploymentException("cannot read the state in " + path + ": " + Disk.cause(e));
-    }
-  }
-
-  private static StateFolder open(Path path, Snapshot snapshot, Services services) {
-    try {
-      StateFolder opened = new StateFolder(path);
-      try {
-        snapshot.restore(opened.restore(services.reporter()::warn), opened.id());
-        return opened;
-      } catch (IOException e) {
-        opened.close();
-        throw e;
-      }
-    } catch (IOException e) {
-      throw new DeploymentException("cannot keep state in " + path + ": " + Disk.cause(e));
+    Path home = path != null ? path : requireNonNullElse(lookedAt, Path.of(""));
+    snapshot = new Snapshot(catalog, services, home.toAbsolutePath().normalize());
+    folder = path == null ? null : snapshot.restore(path);
+    if (lookedAt != null) {
+      snapshot.restoreOutline(lookedAt);
     }
   }
 
@@ -117,14 +81,9 @@ final class Checkpoints {
     return areTaken || !isConfined;
   }
 
-  /** What the paths of files are counted from. */
-  Path home() {
-    return home;
-  }
-
   /** Null unless checkpoints are taken. */
   @Nullable String id() {
-    return areTaken ? HexFormat.of().toHexDigits(snapshot.id()) : null;
+    return areTaken ? snapshot.id() : null;
   }
 
   SavedState saved() {

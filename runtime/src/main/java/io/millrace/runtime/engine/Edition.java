@@ -112,6 +112,8 @@ final class Edition {
       Channel input = requireNonNull(network.inputs.get(stream.name()));
       if (readsAllInputs || noneIsRead || !readersOf(input).isEmpty()) {
         endpoints.openSource(input, stream, readersOf(input), inheritance, before);
+      } else {
+        endpoints.leaveUnread(inheritance.sourceOf(input));
       }
     }
   }
@@ -146,11 +148,10 @@ final class Edition {
     endpoints.inlets.stream()
         .filter(inlet -> !next.endpoints.inlets.contains(inlet))
         .forEach(Inlet::disconnect);
-    if (!checkpoints.areTaken()) {
-      endpoints.outputs.keySet().stream()
-          .filter(output -> !next.endpoints.outputs.containsKey(output))
-          .forEach(Output::keep);
-    }
+    endpoints.outputs.keySet().stream()
+        .filter(output -> !next.endpoints.outputs.containsKey(output))
+        .filter(output -> output.address.isFile() || !checkpoints.areTaken())
+        .forEach(Output::keep);
     endpoints.closeAllBut(next.endpoints);
   }
 
@@ -200,8 +201,7 @@ final class Edition {
         sections.add(new QueryState(query).section());
       }
     }
-    endpoints.inlets.forEach(inlet -> sections.add(inlet.section()));
-    endpoints.outputs.keySet().forEach(output -> sections.add(output.section()));
+    sections.addAll(endpoints.sections());
     return sections;
   }
 

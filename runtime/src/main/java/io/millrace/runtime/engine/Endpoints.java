@@ -3,7 +3,9 @@ package io.millrace.runtime.engine;
 import io.millrace.api.Bindings;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Program;
+import io.millrace.runtime.checkpoint.Address;
 import io.millrace.runtime.checkpoint.Fingerprint;
+import io.millrace.runtime.checkpoint.Frame;
 import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.StreamDefinition;
@@ -12,10 +14,8 @@ import io.millrace.spi.Field;
 import io.millrace.spi.SinkRequest;
 import io.millrace.spi.SourceRequest;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,6 +33,7 @@ final class Endpoints {
   /** Each with the queries that write to it. */
   final Map<Output, List<RunningQuery>> outputs = new LinkedHashMap<>();
 
+  private final List<Section> unread = new ArrayList<>();
   private final Bindings bindings;
   private final CompiledProgram program;
   private final Services services;
@@ -47,24 +48,29 @@ final class Endpoints {
   }
 
   /** What tells the stream's source from any other; null if it has none. */
-  @Nullable Long identityOf(StreamDefinition declared) {
+  @Nullable Address addressOf(StreamDefinition declared) {
     Place place =
         Place.address(bindings.inputs().get(declared.name()), declared.from(), program.directory());
-    return place == null ? null : identity(place);
+    return place == null ? null : addressOf(place);
   }
 
-  /** A file is known by its path from the state folder, so that the two can move together. */
-  private long identity(Place place) {
-    String address = place.endpoint().address();
-    if (place.endpoint().connector().equals("file") && !address.equals("-")) {
-      Path file = place.directory().resolve(address).toAbsolutePath().normalize();
-      Path home = checkpoints.home();
-      address =
-          (home.getRoot().equals(file.getRoot()) ? home.relativize(file) : file)
-              .toString()
-              .replace(File.separatorChar, '/');
+  private Address addressOf(Place place) {
+    return Address.of(place.endpoint(), place.directory(), checkpoints.snapshot.home);
+  }
+
+  /** Keeps the place in a source that no query reads, for the day when one does again. */
+  void leaveUnread(@Nullable Section saved) throws IOException {
+    if (saved != null) {
+      byte[] bookmark = saved.head().open().readAllBytes();
+      unread.add(new Section(Frame.of(saved.label(), out -> out.write(bookmark)), saved.parts()));
     }
-    return Fingerprint.of(place.endpoint().connector(), address).hash();
+  }
+
+  List<Section> sections() {
+    List<Section> sections = new ArrayList<>(unread);
+    inlets.forEach(inlet -> sections.add(inlet.section()));
+    outputs.keySet().forEach(output -> sections.add(output.section()));
+    return sections;
   }
 
   /** Takes the inlets of the program that is being replaced, and goes on with one that will do. */
@@ -94,13 +100,21 @@ final class Endpoints {
           new Inlet(
               channel,
               request,
-              identity(place),
+              addressOf(place),
               inheritance.sourceOf(channel),
               bindings.resets().contains(declared.name()));
     }
     inlets.add(inlet);
     channel.definition.requireFit(
         inlet.source.isLive(), readers.stream().map(query -> query.definition).toList());
+    if (channel.hasEventTime()
+        && channel.definition.lateness() == null
+        && inlet.isReadUnsorted()
+        && readers.stream().anyMatch(query -> query.definition.needsOrder())) {
+      throw new DeploymentException(
+          declared.name()
+              + " has been read in part without being sorted, so it must say how far out of order its rows may be: add a LATENESS clause, or LATENESS 0 SECONDS if they come in order");
+    }
   }
 
   static List<Field> fields(Channel channel, StreamDefinition declared) {
@@ -134,7 +148,7 @@ final class Endpoints {
       }
     }
     List<SourceRequest> inputs = inlets.stream().map(inlet -> inlet.request).toList();
-    Map<Long, Integer> uses = new HashMap<>();
+    Map<Address, Integer> uses = new HashMap<>();
     for (Map.Entry<Place, List<RunningQuery>> entry : writers.entrySet()) {
       Place place = entry.getKey();
       List<Program.QueryInfo> infos =
@@ -148,14 +162,14 @@ final class Endpoints {
               isLive,
               null,
               services.reporter()::warn);
-      long address =
-          Fingerprint.of(identity(place), uses.merge(identity(place), 1, Integer::sum)).hash();
+      Address address = addressOf(place).numbered(uses.merge(addressOf(place), 1, Integer::sum));
       boolean isFile = place.endpoint().connector().equals("file");
       Section saved = inheritance.takeOutput(address, isFile ? null : entry.getValue());
       String identity =
           saved != null
               ? saved.label().name()
-              : HexFormat.of().toHexDigits(Fingerprint.of(address, infos.get(0).name()).hash());
+              : HexFormat.of()
+                  .toHexDigits(Fingerprint.of(address.fingerprint(), infos.get(0).name()).hash());
       Output open =
           before.stream()
               .filter(found -> found.identity.equals(identity) && found.serves(request))

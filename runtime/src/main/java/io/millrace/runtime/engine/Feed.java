@@ -8,6 +8,7 @@ import io.millrace.runtime.row.Rows;
 import io.millrace.spi.Source;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Feed implements Closeable {
   private static final int STEPS_FOR_SHARDS = 64;
 
-  final Channel channel;
+  /**
+   * Ctrl-C also kills whatever writes to a pipe, and the pipe's end may be seen before the signal.
+   * Taken for the end of the input, it would finish the run for good.
+   */
+  private static final Duration WAIT_FOR_SIGNAL = Duration.ofMillis(500);
 
-  private final Inlet inlet;
+  final Channel channel;
+  final Inlet inlet;
   private final Bookmark bookmark;
   private final Source source;
   private final Decoder decoder;
@@ -31,6 +37,7 @@ final class Feed implements Closeable {
 
   private final Reorder.Target sorted;
   private final Turns turns;
+  private final boolean isSaved;
   private long batchesTaken;
   private long rowsTaken;
   private long rowsReleased;
@@ -42,11 +49,12 @@ final class Feed implements Closeable {
   /** The columns by which a row is known when it is read again; none if that is never checked. */
   private final Cell[] digested;
 
-  Feed(Inlet inlet, Services services, long sortBudget, boolean digests) {
+  Feed(Inlet inlet, Services services, long sortBudget, boolean isSaved) {
+    this.isSaved = isSaved;
     this.inlet = inlet;
     channel = inlet.channel;
     bookmark = inlet.bookmark;
-    digested = digests ? channel.cells().toArray(Cell[]::new) : new Cell[0];
+    digested = isSaved ? channel.cells().toArray(Cell[]::new) : new Cell[0];
     reporter = services.reporter();
     gate = services.gate();
     sharding = services.sharding();
@@ -115,6 +123,12 @@ final class Feed implements Closeable {
     Batch batch = isRead ? null : decoder.poll(waitMillis);
     if (batch == null && !isRead) {
       return false;
+    } else if (batch != null
+        && batch.isLast
+        && batch.position == null
+        && isSaved
+        && inlet.isPipe()) {
+      Thread.sleep(WAIT_FOR_SIGNAL);
     }
     gate.enter();
     try {
@@ -256,7 +270,7 @@ final class Feed implements Closeable {
     decoder.checkComplete();
     requireSame(!bookmark.isBehind());
     isRead = true;
-    bookmark.isRead = true;
+    bookmark.isRead = !source.isLive();
     isDone = sorter == null;
     if (sorter != null) {
       sorter.sort();
@@ -270,7 +284,10 @@ final class Feed implements Closeable {
         !(known > 0
             ? rows.release(known, (turn, row, slot) -> rowsReleased++)
             : rows.release(Batch.MAX_ROWS, sorted));
-    bookmark.released = Math.max(bookmark.released, rowsReleased);
+    if (rowsReleased > bookmark.released) {
+      bookmark.released = rowsReleased;
+      channel.ledger.noteNews();
+    }
   }
 
   private void release(long turn, Rows rows, int slot) {

@@ -6,7 +6,7 @@ import io.millrace.api.Bindings;
 import io.millrace.api.DeploymentException;
 import io.millrace.api.StateChange;
 import io.millrace.api.StateChange.Kind;
-import io.millrace.runtime.checkpoint.Label;
+import io.millrace.runtime.checkpoint.Address;
 import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.program.Manifest;
 import io.millrace.runtime.program.QueryDefinition;
@@ -19,22 +19,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shares saved state out among the streams and queries of one deployment. */
 final class Inheritance {
-  private static final Pattern NUMBERED = Pattern.compile("q\\d+");
 
   private final Network network;
   private final Bindings bindings;
   private final SavedState saved;
-  private final Predicate<Channel> isUnseen;
+
   private final Map<Channel, StreamState> streams = new LinkedHashMap<>();
   private final Map<RunningQuery, Succession> queries = new LinkedHashMap<>();
   private final Map<Channel, Section> sources = new HashMap<>();
@@ -48,7 +42,7 @@ final class Inheritance {
 
   /** Takes which relations and tables have changed without the saved queries seeing it. */
   Inheritance(Edition edition, Bindings bindings, SavedState saved, Predicate<Channel> isUnseen) {
-    this.isUnseen = isUnseen;
+
     Manifest manifest = edition.manifest;
     network = edition.network;
     this.bindings = bindings;
@@ -56,7 +50,7 @@ final class Inheritance {
     for (StreamDefinition declared : manifest.inputs()) {
       inherit(
           requireNonNull(network.inputs.get(declared.name())),
-          edition.endpoints.identityOf(declared));
+          edition.endpoints.addressOf(declared));
     }
     if (network.rejectedRows != null) {
       streams.put(
@@ -64,7 +58,11 @@ final class Inheritance {
           new StreamState(network.rejectedRows, take(StreamState.KIND, network.rejectedRows)));
     }
     if (!saved.isEmpty()) {
-      pairQueries(manifest);
+      Pairing.of(edition, saved)
+          .forEach((query, section) -> {
+            taken.add(section);
+            queries.put(query, new Succession(query, section, isUnseen.or(this::isEmptied)));
+          });
     }
     network.queries.forEach(query -> changes.add(changeOf(query)));
     for (QueryDefinition idle : manifest.queries()) {
@@ -87,7 +85,7 @@ final class Inheritance {
     return section;
   }
 
-  private void inherit(Channel channel, @Nullable Long source) {
+  private void inherit(Channel channel, @Nullable Address source) {
     String name = channel.definition.name();
     String refusal = null;
     boolean continues = true;
@@ -100,7 +98,7 @@ final class Inheritance {
     List<Section> earlier = saved.named(Inlet.KIND, name);
     Section same =
         earlier.stream()
-            .filter(found -> Long.valueOf(found.label().fingerprint()).equals(source))
+            .filter(found -> source != null && source.isThatOf(found))
             .findFirst()
             .orElse(null);
     if (same != null) {
@@ -120,50 +118,6 @@ final class Inheritance {
   private boolean isEmptied(Channel channel) {
     StreamState state = streams.get(channel);
     return state != null && state.isEmptied();
-  }
-
-  /**
-   * A query follows the saved one of its name. But numbers shift when a query is added, and names
-   * change, so an equal query whose name is not spoken for comes before an edited one.
-   */
-  private void pairQueries(Manifest manifest) {
-    Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    manifest.queries().stream()
-        .map(QueryDefinition::name)
-        .filter(name -> !isNumbered(name))
-        .forEach(named::add);
-    Map<Long, List<Section>> free =
-        saved.all().stream()
-            .filter(section -> !named.contains(section.label().name()))
-            .collect(Collectors.groupingBy(section -> section.label().fingerprint()));
-    pair(label ->
-        saved.named(label.kind(), label.name()).stream()
-            .filter(section ->
-                named.contains(label.name())
-                    || section.label().fingerprint() == label.fingerprint()));
-    pair(label ->
-        free.getOrDefault(label.fingerprint(), List.of()).stream()
-            .filter(section -> section.label().kind().equals(label.kind())));
-    pair(label -> saved.named(label.kind(), label.name()).stream());
-  }
-
-  private static boolean isNumbered(String name) {
-    return NUMBERED.matcher(name).matches();
-  }
-
-  private void pair(Function<Label, Stream<Section>> candidates) {
-    for (RunningQuery query : network.allQueries()) {
-      if (!queries.containsKey(query)) {
-        candidates
-            .apply(new QueryState(query).label())
-            .filter(section -> !taken.contains(section))
-            .findFirst()
-            .ifPresent(section -> {
-              taken.add(section);
-              queries.put(query, new Succession(query, section, isUnseen.or(this::isEmptied)));
-            });
-      }
-    }
   }
 
   /** A query answers for the hidden queries that feed it. */
@@ -244,10 +198,10 @@ final class Inheritance {
    * The saved output to that address. Unless it is a file, other deployments may write there too,
    * so it must have had one of the given queries.
    */
-  @Nullable Section takeOutput(long address, @Nullable List<RunningQuery> writers) {
+  @Nullable Section takeOutput(Address address, @Nullable List<RunningQuery> writers) {
     for (Section section : saved.all()) {
       if (section.label().kind().equals(Output.KIND)
-          && section.label().fingerprint() == address
+          && address.isThatOf(section)
           && (writers == null
               || writers.stream()
                   .anyMatch(query -> section.part(Output.WRITER, formerName(query)) != null))

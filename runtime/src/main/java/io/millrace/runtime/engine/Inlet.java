@@ -1,6 +1,7 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.api.DeploymentException;
+import io.millrace.runtime.checkpoint.Address;
 import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.checkpoint.Frame;
 import io.millrace.runtime.checkpoint.Label;
@@ -19,7 +20,7 @@ final class Inlet implements Closeable {
 
   final Channel channel;
   final SourceRequest request;
-  private final long identity;
+  private final Address address;
 
   Source source;
   Bookmark bookmark = new Bookmark();
@@ -43,37 +44,57 @@ final class Inlet implements Closeable {
   Inlet(
       Channel channel,
       SourceRequest request,
-      long identity,
+      Address address,
       @Nullable Section saved,
       boolean mayReset)
       throws IOException {
     this.channel = channel;
     this.request = request;
-    this.identity = identity;
+    this.address = address;
     if (saved != null && !isRefreshed()) {
       bookmark.restore(saved.head().open());
       if (saved.label().revision() != label().revision()) {
         bookmark.forgetDigests();
       }
     }
-    byte[] position = bookmark.position;
+    // A stream that has started again sorts its rows in another way, and a pipe has no position.
+    if ((bookmark.isSorted && channel.ledger.read == 0)
+        || (mayReset && bookmark.position == null)) {
+      bookmark = new Bookmark();
+    }
     try {
-      bookmark = mayReset && position == null ? new Bookmark() : bookmark;
-      source = open(position);
+      source = resume();
     } catch (DeploymentException | IOException e) {
-      if (!mayReset || position == null) {
+      if (!mayReset || bookmark.position == null) {
         throw e;
+      } else if (channel.hasEnded()) {
+        throw new DeploymentException(
+            request.stream()
+                + " has been read to its end, so a reset gives it no more rows; put its input back as it was, or start with an empty state folder");
       }
       bookmark = new Bookmark();
-      source = open(null);
-    }
-    if (bookmark.isSorted && position != null && !channel.hasEnded()) {
-      source.close();
       source = open(null);
     }
     byte[] origin = source.origin();
     hasOrigin = origin != null;
     bookmark.position = hasOrigin ? origin : bookmark.position;
+  }
+
+  /** A sorted source is opened at its position only to see that it has not changed. */
+  private Source resume() throws IOException {
+    Source resumed = open(bookmark.position);
+    if (channel.hasEnded()) {
+      return resumed;
+    } else if (resumed.isLive() && bookmark.rowsToCountOff() > 0) {
+      resumed.close();
+      throw new DeploymentException(
+          "%s has to be read again from its start, so it cannot be followed now; run as before, or reset %s to take all its rows as new ones"
+              .formatted(resumed.name(), request.stream()));
+    } else if (bookmark.isSorted && bookmark.position != null) {
+      resumed.close();
+      return open(null);
+    }
+    return resumed;
   }
 
   private Source open(byte @Nullable [] position) throws IOException {
@@ -104,6 +125,18 @@ final class Inlet implements Closeable {
     }
   }
 
+  /** Whether it is too late to sort its rows. */
+  boolean isReadUnsorted() {
+    return (feed != null || bookmark.hasBegun()) && !bookmark.isSorted && !isDone();
+  }
+
+  /**
+   * Known once it has given a batch: of the file connector's sources, only a pipe has no position.
+   */
+  boolean isPipe() {
+    return request.endpoint().connector().equals("file") && bookmark.position == null;
+  }
+
   /** Whether it has nothing more to give. */
   boolean isDone() {
     return isClosed
@@ -123,11 +156,12 @@ final class Inlet implements Closeable {
         request.fields().stream()
             .map(field -> List.of(field.column().name(), field.column().type()))
             .toList();
-    return new Label(KIND, request.stream(), identity, Fingerprint.of(fields).hash(), false);
+    return new Label(
+        KIND, request.stream(), address.fingerprint(), Fingerprint.of(fields).hash(), false);
   }
 
   Section section() {
-    return new Section(Frame.of(label(), bookmark::save));
+    return new Section(Frame.of(label(), bookmark::save), address.parts());
   }
 
   void confirm() throws IOException {

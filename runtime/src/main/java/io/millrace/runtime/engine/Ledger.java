@@ -131,7 +131,12 @@ final class Ledger {
     restored = read;
   }
 
-  /** Whether a row has come since it was made or restored. */
+  /** For what moves a stream on with no row being read: its sorted rows, and its end. */
+  void noteNews() {
+    restored = -1;
+  }
+
+  /** Whether its queries have been given anything since it was made or restored. */
   boolean hasNews() {
     return read > restored;
   }

@@ -40,7 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,7 @@ public final class LocalEngine implements Engine {
   @Nullable Cluster cluster;
 
   public LocalEngine(EngineOptions options) {
-    this(options, (catalog, services) -> new Checkpoints(options, catalog, services));
+    this(options, null);
   }
 
   /** For a stream that no query reads, and that one thread feeds. */
@@ -66,12 +66,11 @@ public final class LocalEngine implements Engine {
   }
 
   /** An engine that previews programs against the state in a folder, which a run may be using. */
-  public static LocalEngine looking(Path folder, EngineOptions options) {
-    return new LocalEngine(
-        options, (catalog, services) -> new Checkpoints(folder, catalog, services));
+  public static LocalEngine looking(Path folder, Consumer<String> warnings) {
+    return new LocalEngine(new EngineOptions().threadConfined().onWarning(warnings), folder);
   }
 
-  private LocalEngine(EngineOptions options, BiFunction<Catalog, Services, Checkpoints> keeping) {
+  private LocalEngine(EngineOptions options, @Nullable Path lookedAt) {
     gate = new Gate(options.isThreadConfined());
     ProcessingClock clock = new ProcessingClock(options.clock(), options.statusClock());
     services =
@@ -84,7 +83,7 @@ public final class LocalEngine implements Engine {
             new Sharding(options.parallelism(), gate));
     metronome =
         options.isThreadConfined() ? null : new Metronome(this::moveTime, services.reporter());
-    checkpoints = keeping.apply(catalog, services);
+    checkpoints = new Checkpoints(options, lookedAt, catalog, services);
   }
 
   @Override

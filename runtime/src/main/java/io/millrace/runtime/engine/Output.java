@@ -1,6 +1,7 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.api.Row;
+import io.millrace.runtime.checkpoint.Address;
 import io.millrace.runtime.checkpoint.Frame;
 import io.millrace.runtime.checkpoint.Label;
 import io.millrace.runtime.checkpoint.Section;
@@ -12,6 +13,7 @@ import io.millrace.spi.SinkRequest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +29,9 @@ final class Output implements Closeable {
   /** Names it in checkpoints. */
   final String identity;
 
+  final Address address;
   final SinkRequest request;
-  private final long address;
+
   private final Gate gate;
   private final Runnable flush = this::flush;
 
@@ -53,7 +56,7 @@ final class Output implements Closeable {
   }
 
   /** Takes a request without a recovery. */
-  Output(String identity, long address, SinkRequest request, @Nullable Section saved, Gate gate)
+  Output(String identity, Address address, SinkRequest request, @Nullable Section saved, Gate gate)
       throws IOException {
     this.address = address;
     this.identity = identity;
@@ -63,10 +66,22 @@ final class Output implements Closeable {
       StateInput in = saved.head().open();
       isCommitted = in.readBoolean();
       prepared = in.readByteArray();
-      saved
-          .parts()
-          .forEach(writer -> writers.put(writer.label().name(), writer.label().fingerprint()));
+      saved.parts().stream()
+          .map(Frame::label)
+          .filter(part -> part.kind().equals(WRITER))
+          .forEach(writer -> writers.put(writer.name(), writer.fingerprint()));
     }
+  }
+
+  /** What a saved output would be opened with; null if it is complete, or has had nothing. */
+  static @Nullable Recovery unfinished(Section saved, String state) throws IOException {
+    StateInput in = saved.head().open();
+    byte[] prepared = in.readBoolean() ? null : in.readByteArray();
+    return prepared == null ? null : recovery(state, saved.label().name(), prepared);
+  }
+
+  private static Recovery recovery(String state, String identity, byte @Nullable [] prepared) {
+    return new Recovery(state + "-" + identity, prepared);
   }
 
   /**
@@ -78,7 +93,7 @@ final class Output implements Closeable {
   void open(@Nullable String state, boolean isOver) throws IOException {
     isCommitted = isOver && (isCommitted || prepared == null);
     if (!isCommitted) {
-      Recovery recovery = state == null ? null : new Recovery(state + "-" + identity, prepared);
+      Recovery recovery = state == null ? null : recovery(state, identity, prepared);
       sink =
           Connector.of(request.endpoint())
               .openSink(
@@ -200,16 +215,14 @@ final class Output implements Closeable {
   }
 
   Section section() {
-    List<Frame> parts =
-        queries.stream()
-            .map(query ->
-                Frame.of(
-                    Label.of(WRITER, query.definition.name(), QueryState.columns(query.definition)),
-                    out -> {}))
-            .toList();
+    List<Frame> parts = new ArrayList<>(address.parts());
+    for (RunningQuery query : queries) {
+      long columns = QueryState.columns(query.definition);
+      parts.add(Frame.of(Label.of(WRITER, query.definition.name(), columns), _ -> {}));
+    }
     return new Section(
         Frame.of(
-            Label.of(KIND, identity, address),
+            Label.of(KIND, identity, address.fingerprint()),
             out -> {
               out.writeBoolean(isCommitted);
               out.writeByteArray(prepared);

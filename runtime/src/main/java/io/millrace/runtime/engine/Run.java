@@ -83,14 +83,26 @@ final class Run {
             .filter(inlet -> !(tablesGoOn && inlet.channel.definition.isTimeless()))
             .map(inlet -> inlet.channel)
             .toList();
-    survive(
-        () -> catalog.end(inputs, edition.isFedByJava() ? List.of() : List.of(deployment), end));
+    if (edition.endpoints.inlets.stream().noneMatch(this::isCutOff)) {
+      survive(
+          () -> catalog.end(inputs, edition.isFedByJava() ? List.of() : List.of(deployment), end));
+    }
     checkpoints.commit(outputs());
     gate.run(() ->
         edition.network.queries.stream()
             .map(RunningQuery::fault)
             .filter(Objects::nonNull)
             .forEach(gate::raise));
+  }
+
+  /** A followed pipe has no last row. When it closes, its stream is left for the next run. */
+  private boolean isCutOff(Inlet inlet) {
+    Feed feed = inlet.feed;
+    return checkpoints.hasFolder()
+        && feed != null
+        && feed.isDone()
+        && inlet.source.isLive()
+        && inlet.isPipe();
   }
 
   private Collection<Output> outputs() {
@@ -105,7 +117,7 @@ final class Run {
 
     feeds.clear();
     for (Inlet inlet : edition.endpoints.inlets) {
-      if (!inlet.channel.definition.isTimeless() && !inlet.isDone()) {
+      if (!inlet.channel.definition.isTimeless() && !inlet.isDone() && !isCutOff(inlet)) {
         feeds.add(feedOf(inlet));
       }
     }
@@ -171,7 +183,9 @@ final class Run {
     for (Feed feed : List.copyOf(open)) {
       if (feed.isDone()) {
         open.remove(feed);
-        survive(feed.channel::end);
+        if (!isCutOff(feed.inlet)) {
+          survive(feed.channel::end);
+        }
       }
     }
     if (!moved || isQuiet) {

@@ -1,13 +1,17 @@
 package io.millrace.runtime.engine;
 
 import io.millrace.api.Attachment;
+import io.millrace.api.DeploymentException;
+import io.millrace.runtime.checkpoint.Disk;
 import io.millrace.runtime.checkpoint.Frame;
 import io.millrace.runtime.checkpoint.Label;
 import io.millrace.runtime.checkpoint.Section;
 import io.millrace.runtime.checkpoint.StateFolder;
 import io.millrace.runtime.checkpoint.StateInput;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,9 @@ final class Snapshot {
 
   final Map<String, Attachment> attachments = new LinkedHashMap<>();
 
+  /** What the paths of files are counted from. */
+  final Path home;
+
   private final Catalog catalog;
   private final Services services;
   private final Map<String, byte[]> restoredAttachments = new LinkedHashMap<>();
@@ -35,12 +42,17 @@ final class Snapshot {
     void store(List<Section> sections) throws IOException;
   }
 
-  Snapshot(Catalog catalog, Services services) {
+  Snapshot(Catalog catalog, Services services, Path home) {
+    this.home = home;
     this.catalog = catalog;
     this.services = services;
   }
 
-  long id() {
+  String id() {
+    return HexFormat.of().toHexDigits(number());
+  }
+
+  private long number() {
     id = id == 0 ? StateFolder.newId() : id;
     return id;
   }
@@ -63,9 +75,29 @@ final class Snapshot {
     saved = new SavedState(rest);
   }
 
-  /** For labels that have no bodies. */
-  void restoreOutline(List<Section> sections) {
-    saved = new SavedState(sections);
+  /** Takes the labels alone, from a folder that may be in use. */
+  void restoreOutline(Path folder) {
+    try {
+      saved = new SavedState(StateFolder.outline(folder, services.reporter()::warn));
+    } catch (IOException e) {
+      throw new DeploymentException("cannot read the state in " + folder + ": " + Disk.cause(e));
+    }
+  }
+
+  /** Locks a folder and takes its newest checkpoint, or else throws DeploymentException. */
+  StateFolder restore(Path path) {
+    try {
+      StateFolder folder = new StateFolder(path);
+      try {
+        restore(folder.restore(services.reporter()::warn), folder.id());
+        return folder;
+      } catch (IOException e) {
+        folder.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new DeploymentException("cannot keep state in " + path + ": " + Disk.cause(e));
+    }
   }
 
   Optional<byte[]> restored(String attachment) {
@@ -76,16 +108,7 @@ final class Snapshot {
   SavedState saved() {
     if (!saved.isEmpty()
         && catalog.channels().stream().anyMatch(channel -> channel.ledger.hasNews())) {
-      for (Section section : saved.all()) {
-        if (section.label().kind().equals(QueryState.KIND)) {
-          services
-              .reporter()
-              .warn(
-                  "query "
-                      + section.label().name()
-                      + " is no longer deployed, so its state is dropped");
-        }
-      }
+      saved.all().forEach(new Leftovers(home, id(), services.reporter())::drop);
       saved = new SavedState(List.of());
     }
     return saved;
@@ -156,7 +179,7 @@ final class Snapshot {
             Frame.of(
                 Label.of(ENGINE, ""),
                 out -> {
-                  out.writeLong(id());
+                  out.writeLong(number());
                   out.writeLong(services.clock().watermark());
                 })));
     Map<String, byte[]> attached = new LinkedHashMap<>(restoredAttachments);

@@ -53,12 +53,23 @@ record Appearance(Map<String, Long> fingerprints) {
     }
   }
 
-  /** Reads the one that was saved, and throws DeploymentException if this one differs from it. */
-  void require(DataInput in, Path file) throws IOException {
+  static Appearance read(DataInput in) throws IOException {
+    Map<String, Long> fingerprints = new TreeMap<>();
     for (int left = in.readInt(); left > 0; left--) {
-      Long now = fingerprints.get(in.readUTF());
-      long then = in.readLong();
-      if (now != null && now != then) {
+      fingerprints.put(in.readUTF(), in.readLong());
+    }
+    return new Appearance(fingerprints);
+  }
+
+  /** Whether the file is a JSON array, which has to be closed. */
+  boolean isArray() {
+    return fingerprints.containsValue(Fingerprint.of(FileFormat.JSON, List.of()).hash());
+  }
+
+  /** Throws DeploymentException if it differs from the one that was saved. */
+  void require(Appearance saved, Path file) {
+    for (Map.Entry<String, Long> then : saved.fingerprints.entrySet()) {
+      if (!fingerprints.getOrDefault(then.getKey(), then.getValue()).equals(then.getValue())) {
         throw new DeploymentException(
             FileFaults.name(file)
                 + " has rows with other columns, or in another format; name another file, and the state is kept");

@@ -3,6 +3,7 @@ package io.millrace.connector.file;
 import io.millrace.api.Endpoint;
 import io.millrace.spi.Connector;
 import io.millrace.spi.Reach;
+import io.millrace.spi.Recovery;
 import io.millrace.spi.Sink;
 import io.millrace.spi.SinkRequest;
 import io.millrace.spi.Source;
@@ -48,6 +49,17 @@ public final class FileConnector implements Connector {
     return template.columns().isEmpty()
         ? FileSink.open(path, request, options)
         : new SplitSink(template, request, options, inputs);
+  }
+
+  @Override
+  public void conclude(Endpoint endpoint, Recovery recovery) throws IOException {
+    Path path = Path.of(endpoint.address());
+    PathTemplate template = new PathTemplate(path);
+    if (template.columns().isEmpty()) {
+      FileSink.conclude(path, recovery);
+    } else {
+      SplitFiles.conclude(template.folder, recovery);
+    }
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.millrace.connector.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.api.DeploymentException;
 import io.millrace.api.Row;
 import io.millrace.spi.Recovery;
@@ -39,7 +42,7 @@ record FileSink(OutputFile file, RowWriter rows, boolean isLive, Appearance appe
         request.warnings().accept(FileFaults.name(path) + " is gone, so it is begun again");
         earlier = null;
       } else if (!earlier.isEmpty()) {
-        Appearance.of(request, options).require(in, path);
+        Appearance.of(request, options).require(Appearance.read(in), path);
       }
     }
     OutputFile file = OutputFile.open(path, recovery, earlier);
@@ -49,6 +52,17 @@ record FileSink(OutputFile file, RowWriter rows, boolean isLive, Appearance appe
           FileFaults.name(path) + " cannot be resumed as a table; choose another format");
     }
     return of(file, request, options);
+  }
+
+  static void conclude(Path path, Recovery recovery) throws IOException {
+    DataInput in = Saved.decode(requireNonNull(recovery.saved()));
+    Written earlier = Written.read(in);
+    try (OutputFile file = OutputFile.open(path, recovery, earlier)) {
+      if (file.hasBytes()) {
+        file.bytes().write((Appearance.read(in).isArray() ? "\n]\n" : "").getBytes(UTF_8));
+        file.commit();
+      }
+    }
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.spi.Collector;
 import io.millrace.spi.Source;
 import io.millrace.spi.SourceRequest;
-import java.io.DataInput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +47,7 @@ final class FileSource implements Source {
       isPipe = InputFile.isStream(path);
       size = isPipe ? 0 : paths.stream().mapToLong(p -> p.toFile().length()).sum();
       if (request.position() != null) {
-        resume(Saved.decode(request.position()));
+        resume(covered(request.position()));
       }
       path = paths.get(index);
       file = InputFile.open(path);
@@ -59,19 +58,30 @@ final class FileSource implements Source {
     }
   }
 
+  /** One file that was followed can be read to its end from there. */
+  private Covered covered(byte[] position) throws IOException {
+    if (!Followed.isIn(position)) {
+      return Covered.decode(position);
+    }
+    List<Followed> files = Followed.decode(position);
+    if (isGlob || files.size() != 1) {
+      throw Reached.readOtherwise(name(), "followed", request.stream());
+    }
+    return new Covered(0, 0, files.getFirst().reached(), false);
+  }
+
   /** Reads again all that was read before, to see that it is the same. */
-  private void resume(DataInput in) throws IOException {
-    int last = in.readInt();
-    long expected = in.readLong();
-    Reached reached = Reached.read(in);
-    wasComplete = in.readBoolean();
+  private void resume(Covered saved) throws IOException {
+    int last = saved.index();
+    Reached reached = saved.reached();
+    wasComplete = saved.isComplete();
     rowsToSkip = reached.rows();
     while (index < Math.min(last, paths.size() - 1)) {
       pass(Reached.of(paths.get(index), Long.MAX_VALUE));
     }
     boolean hasMore = index + 1 < paths.size() || Files.size(paths.get(index)) > reached.bytes();
     if (index < last
-        || earlier != expected
+        || earlier != saved.earlier()
         || !reached.fits(paths.get(index))
         || (wasComplete && hasMore)) {
       throw Reached.changed(name(), request.stream());
@@ -96,12 +106,7 @@ final class FileSource implements Source {
     if (isPipe || wasComplete) {
       return request.position();
     }
-    return Saved.encode(out -> {
-      out.writeInt(index);
-      out.writeLong(earlier);
-      file.reached(rowsOfFile.getAsLong()).write(out);
-      out.writeBoolean(isComplete);
-    });
+    return new Covered(index, earlier, file.reached(rowsOfFile.getAsLong()), isComplete).encode();
   }
 
   private static RowReader start(InputFile file, Path path, SourceRequest request)

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record Followed(String name, String path, String identity, Reached reached) {
   static byte[] encode(List<Followed> files) {
     return Saved.encode(out -> {
-      out.writeInt(files.size());
+      out.writeInt(~files.size());
       for (Followed file : files) {
         out.writeUTF(file.name);
         out.writeUTF(file.path);
@@ -31,10 +31,15 @@ record Followed(String name, String path, String identity, Reached reached) {
     });
   }
 
+  /** The other kind of position is a {@link Covered}, whose first number is never negative. */
+  static boolean isIn(byte[] position) throws IOException {
+    return Saved.decode(position).readInt() < 0;
+  }
+
   static List<Followed> decode(byte[] position) throws IOException {
     DataInput in = Saved.decode(position);
     List<Followed> files = new ArrayList<>();
-    for (int left = in.readInt(); left > 0; left--) {
+    for (int left = ~in.readInt(); left > 0; left--) {
       files.add(new Followed(in.readUTF(), in.readUTF(), in.readUTF(), Reached.read(in)));
     }
     return files;

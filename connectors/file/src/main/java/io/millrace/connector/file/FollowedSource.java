@@ -57,11 +57,23 @@ final class FollowedSource implements Source {
         InputFile.requireReadable(path);
       }
       if (request.position() != null) {
-        find(Followed.decode(request.position()));
+        find(followed(request.position()));
       }
     } catch (IOException e) {
       throw new DeploymentException(request.stream() + ": " + FileFaults.cannot("read", name(), e));
     }
+  }
+
+  /** One file that was to be read to its end can be followed from there. */
+  private List<Followed> followed(byte[] position) throws IOException {
+    if (Followed.isIn(position)) {
+      return Followed.decode(position);
+    } else if (glob.isPattern()) {
+      throw Reached.readOtherwise(name(), "not followed", request.stream());
+    }
+    return List.of(
+        new Followed(
+            name(), String.valueOf(path.getFileName()), "", Covered.decode(position).reached()));
   }
 
   /**

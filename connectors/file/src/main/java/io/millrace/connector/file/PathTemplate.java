@@ -3,6 +3,7 @@ package io.millrace.connector.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -41,6 +42,22 @@ final class PathTemplate {
         fixed.equals(whole)
             ? ""
             : whole.subpath(fixed.getNameCount(), whole.getNameCount()).toString();
+  }
+
+  /**
+   * Makes the folders that all its files share. Then {@link #folder} is the same in every run, as
+   * the names in a checkpoint need it to be.
+   */
+  PathTemplate withFolders() throws IOException {
+    Path shared = folder;
+    for (Path name : Path.of(rest)) {
+      if (PLACE.matcher(name.toString()).find()) {
+        break;
+      }
+      shared = shared.resolve(name);
+    }
+    Files.createDirectories(shared);
+    return new PathTemplate(folder.resolve(rest));
   }
 
   /** The columns that it names, in order. */

@@ -47,6 +47,12 @@ record Reached(long bytes, long checksum, long rows) {
             .formatted(name, stream));
   }
 
+  static DeploymentException readOtherwise(String name, String how, String stream) {
+    return new DeploymentException(
+        "%s was %s at the checkpoint; run as before, or reset %s to take all its rows as new ones"
+            .formatted(name, how, stream));
+  }
+
   void write(DataOutput out) throws IOException {
     out.writeLong(bytes);
     out.writeLong(checksum);
