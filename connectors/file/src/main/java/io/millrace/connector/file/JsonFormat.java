@@ -32,8 +32,11 @@ public final class JsonFormat implements Format {
     private final SimpleValues simple;
     private final CharsetDecoder utf8 = UTF_8.newDecoder();
 
-    /** Takes each text that is short enough. Unlike a new array, it is still in a cache. */
-    private final char[] buffer = new char[4096];
+    /**
+     * Texts follow each other here until it is full, as in a file's buffer. So it stays in a cache,
+     * and a time that the last text had too is not parsed again.
+     */
+    private final CharBuffer shared = CharBuffer.allocate(1 << 13);
 
     ObjectParser(Cells cells) {
       this.cells = cells;
@@ -47,9 +50,9 @@ public final class JsonFormat implements Format {
       if (length > Text.MAX_RECORD) {
         return Text.tooLong();
       }
-      char[] line = room(length);
-      text.getChars(0, length, line, 0);
-      return parse(line, length, row);
+      CharBuffer line = room(length);
+      int start = line.position();
+      return parse(line.put(text), start, row);
     }
 
     @Override
@@ -57,40 +60,54 @@ public final class JsonFormat implements Format {
       if (text.remaining() > Text.MAX_RECORD) {
         return Text.tooLong();
       }
-      CharBuffer line = CharBuffer.wrap(room(text.remaining()));
-      return utf8.reset().decode(text.duplicate(), line, true).isError()
-          ? "the record is not UTF-8 text"
-          : parse(line.array(), line.position(), row);
+      CharBuffer line = room(text.remaining());
+      int start = line.position();
+      int first = text.position();
+      boolean isText = !utf8.reset().decode(text, line, true).isError();
+      text.position(first);
+      return isText ? parse(line, start, row) : "the record is not UTF-8 text";
     }
 
-    private char[] room(int length) {
-      return length < buffer.length ? buffer : new char[length + 1];
+    /** A buffer with room for a text of that length, and a line break. */
+    private CharBuffer room(int length) {
+      if (length < shared.remaining()) {
+        return shared;
+      }
+      simple.forget();
+      if (length < shared.capacity()) {
+        return shared.clear();
+      }
+      shared.position(shared.limit()); // so that the next text forgets this one
+      return CharBuffer.allocate(length + 1);
     }
 
-    private @Nullable String parse(char[] line, int length, RowBuilder row) {
-      line[length] = '\n';
-      for (LineScanner shape : objects.shapes()) {
+    /** The text ends at the buffer's position. */
+    private @Nullable String parse(CharBuffer buffer, int start, RowBuilder row) {
+      int end = buffer.position();
+      char[] line = buffer.put('\n').array();
+      List<LineScanner> shapes = objects.shapes();
+      for (int i = 0; i < shapes.size(); i++) {
         cells.clear();
-        simple.forget();
-        if (shape.scan(line, 0, simple, cells) == length) {
+        values.truncate(0);
+        if (shapes.get(i).scan(line, start, simple, cells) == end) {
           values.replay(0, values.size(), row);
           return cells.copyTo(row);
         }
       }
-      String fault = objects.parse(line, 0, length);
+      String fault = objects.parse(line, start, end - start);
       fault = fault != null ? fault : cells.copyTo(row);
-      if (fault == null && isOneLine(line, length)) {
-        objects.learnShape(line, 0, length);
+      if (fault == null && endOfLine(line, start) == end) {
+        objects.learnShape(line, start, end - start);
       }
       return fault;
     }
 
-    private static boolean isOneLine(char[] line, int length) {
-      int end = 0;
+    private static int endOfLine(char[] line, int start) {
+      int end = start;
       while (line[end] != '\n') {
         end++;
       }
-      return end == length;
+      return end;
     }
   }
 }
