@@ -86,7 +86,7 @@ public final class EngineOptions {
     return this;
   }
 
-  /** Takes the warnings of a run, in place of the log. */
+  /** Takes the warnings of a run, and what fails on the engine's timer, in place of the log. */
   public EngineOptions onWarning(Consumer<String> handler) {
     warningHandler = handler;
     return this;

@@ -179,6 +179,7 @@ class ApplicationsTest {
     served.put("c", sourced).is(409);
     served.put("c", writing.formatted(data)).is(409);
     served.put("c", writing.formatted(folder.resolve("./out.csv"))).is(409);
+ served.put("c", writing.formatted(folder.resolve("o{k}.csv"))).is(409);
     assertThat(served.post("/streams/t", "{}").is(409).error()).contains("from a source");
   }
 

@@ -5,7 +5,6 @@ import io.millrace.api.Endpoint;
 import io.millrace.api.Program;
 import io.millrace.runtime.program.Declaration;
 import io.millrace.runtime.program.StreamDefinition;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class Sharing {
   private record Claim(String application, Object meaning) {}
 
+  private record Use(String application, Footprint files, boolean isWritten) {}
+
   private final Map<Object, Claim> claims = new HashMap<>();
+  private final List<Use> uses = new ArrayList<>();
 
   private Sharing() {}
 
@@ -83,7 +85,7 @@ final class Sharing {
             unit.name(),
             "reads " + name + " from a source already; to share it, leave its declaration out");
       }
-      file(unit, stream.from()).ifPresent(path -> claim(unit, path, "read", "writes " + path));
+      use(unit, stream.from(), false);
     }
     for (Declaration each : unit.declarations().toList()) {
       claim(
@@ -98,8 +100,7 @@ final class Sharing {
           key("query", query.name()),
           unit.name(),
           "has a query named " + query.name() + "; choose another name, with CREATE QUERY");
-      file(unit, query.into())
-          .ifPresent(path -> claim(unit, path, List.of(unit.name()), "uses " + path));
+      use(unit, query.into(), true);
     }
   }
 
@@ -115,9 +116,26 @@ final class Sharing {
     return List.of(kind, name.toLowerCase(Locale.ROOT));
   }
 
-  private static Optional<Path> file(Unit unit, @Nullable Endpoint endpoint) {
-    return Optional.ofNullable(endpoint)
-        .filter(each -> each.connector().equals("file") && !each.address().equals("-"))
-        .map(each -> unit.program().directory().resolve(each.address()).normalize());
+  private void use(Unit unit, @Nullable Endpoint endpoint, boolean isWritten) {
+    if (endpoint == null
+        || !endpoint.connector().equals("file")
+        || endpoint.address().equals("-")) {
+      return;
+    }
+    Footprint files = Footprint.of(unit.program().directory().resolve(endpoint.address()));
+    for (Use other : uses) {
+      if ((isWritten || other.isWritten)
+          && !other.application.equals(unit.name())
+          && files.meets(other.files)) {
+        throw new ConflictResponse(
+            "application %s %s %s, which %s may name too; choose another path"
+                .formatted(
+                    other.application,
+                    other.isWritten ? "writes" : "reads",
+                    other.files.path(),
+                    endpoint));
+      }
+    }
+    uses.add(new Use(unit.name(), files, isWritten));
   }
 }
