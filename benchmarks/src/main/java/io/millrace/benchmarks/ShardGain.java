@@ -16,8 +16,8 @@ import java.util.function.IntToLongFunction;
 
 /**
  * Times a case on one thread and in two shards, from column batches. Two copies of Millrace's
- * classes take turns in one JVM, every 100,000 rows. Only the calls that send are timed, since all
- * the work on a batch is done by the time that its call returns.
+ * classes take turns in one JVM. Only the calls that send are timed, since all the work on a batch
+ * is done by the time that its call returns.
  */
 public final class ShardGain extends Embedded implements IntToLongFunction {
   static final List<Workload> CASES =
@@ -30,9 +30,13 @@ public final class ShardGain extends Embedded implements IntToLongFunction {
           Workload.W8,
           Workload.W9);
 
-  private static final List<Integer> BATCH_ROWS = List.of(100_000, 10_000, 1_000, 1);
-  private static final long WARM_UP_NANOS = 3_000_000_000L;
-  private static final long TIMED_NANOS = 1_500_000_000;
+  private static final List<Integer> BATCH_ROWS = List.of(100_000, 10_000, 1_000, 10);
+
+  /** In a turn of a few milliseconds, the system may never move a shard to the idle core. */
+  private static final int SECONDS_OF_A_TURN = 10;
+
+  private static final long WARM_UP_NANOS = 2_000_000_000L;
+  private static final long TIMED_NANOS = 2_000_000_000L;
 
   private final Checksum results = new Checksum();
   private final Input<ColumnBatch> trades;
@@ -67,7 +71,9 @@ public final class ShardGain extends Embedded implements IntToLongFunction {
   public long applyAsLong(int rows) {
     batcher = new Batcher(rows, this::send);
     nanos = 0;
-    feedSecond();
+    for (int second = 0; second < SECONDS_OF_A_TURN; second++) {
+      feedSecond();
+    }
     return nanos;
   }
 
@@ -123,6 +129,6 @@ public final class ShardGain extends Embedded implements IntToLongFunction {
 
   private static double medianRate(List<Long> turns) {
     turns.sort(null);
-    return 1e9 * Market.ROWS_PER_SECOND / turns.get(turns.size() / 2);
+    return 1e9 * SECONDS_OF_A_TURN * Market.ROWS_PER_SECOND / turns.get(turns.size() / 2);
   }
 }

@@ -51,7 +51,7 @@ public final class Failures {
   private final Map<Key, ArrayDeque<Failure>> open = new LinkedHashMap<>();
   private long now;
   private boolean any;
-  private Runnable afterClose = () -> {};
+  private @Nullable Runnable afterClose;
 
   public Failures(Consumer<Failure> reporter) {
     this.reporter = reporter;
@@ -116,9 +116,10 @@ public final class Failures {
       open.values().forEach(failures -> failures.forEach(reporter));
       open.clear();
       any = false;
-      Runnable due = afterClose;
-      afterClose = () -> {};
-      due.run();
+      if (afterClose != null) {
+        afterClose.run();
+        afterClose = null;
+      }
     }
   }
 
