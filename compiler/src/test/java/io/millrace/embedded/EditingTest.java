@@ -149,6 +149,10 @@ class EditingTest {
         "SELECT * FROM s MATCH_RECOGNIZE (PARTITION BY k MEASURES a.v AS a, b.v AS b PATTERN (a b c))";
     return bothWays(
         edit(tumbling + " HAVING SUM(v) > 75", "75", "62"),
+        edit(
+            "SELECT k, MEDIAN(v) AS m FROM s [HOP 10 EVERY 2] GROUP BY k HAVING MEDIAN(v) > 75",
+            "75",
+            "20"),
         edit(tumbling, "SUM(v) AS total", "AVG(v) AS mean, window_start"),
         edit(tumbling + " ORDER BY total LIMIT 1", "LIMIT 1", "LIMIT 2"),
         edit(
