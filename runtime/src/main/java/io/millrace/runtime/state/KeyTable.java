@@ -21,6 +21,7 @@ public final class KeyTable {
   /** Up to this many buckets a table is kept sparse, since a collision is a mispredicted branch. */
   private static final int SPARSE_BUCKETS = 1 << 15;
 
+  private static final int MAX_BUCKETS = 1 << 30;
   private static final int LARGE = 1 << 13;
 
   public final Rows keys;
@@ -144,8 +145,8 @@ public final class KeyTable {
   }
 
   private int add(int hash) {
-    if ((slots.size() + 1) * (buckets.length < SPARSE_BUCKETS ? 16L : 4L) > buckets.length) {
-      rehash();
+    if (isCrowded(slots.size() + 1L, buckets.length)) {
+      rehash(2 * buckets.length);
     }
     int slot = slots.allocate();
     hashes.set(slot, hash);
@@ -159,10 +160,15 @@ public final class KeyTable {
     buckets[bucket] = slot;
   }
 
-  private void rehash() {
+  private static boolean isCrowded(long keyCount, int bucketCount) {
+    return keyCount * (bucketCount < SPARSE_BUCKETS ? 16 : 4) > bucketCount
+        && bucketCount < MAX_BUCKETS;
+  }
+
+  private void rehash(int bucketCount) {
     IntList used = usedSlots();
-    buckets = new int[buckets.length * 2];
-    shift--;
+    buckets = new int[bucketCount];
+    shift = Integer.numberOfLeadingZeros(bucketCount) + 1;
     Arrays.fill(buckets, NONE);
     for (int i = 0; i < used.size(); i++) {
       link(used.get(i));
@@ -225,7 +231,15 @@ public final class KeyTable {
   }
 
   public void restore(StateInput in, Transfer rest) throws IOException {
-    for (int left = in.readInt(); left > 0; left--) {
+    int count = in.readInt();
+    int bucketCount = buckets.length;
+    while (isCrowded((long) slots.size() + count, bucketCount)) {
+      bucketCount *= 2;
+    }
+    if (bucketCount > buckets.length) {
+      rehash(bucketCount);
+    }
+    for (int i = 0; i < count; i++) {
       rest.of(readKey(in));
     }
   }
