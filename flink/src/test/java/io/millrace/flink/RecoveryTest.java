@@ -58,6 +58,20 @@ class RecoveryTest {
       """;
 
   private static final Program PROGRAM = Millrace.compile(TEXT);
+
+  /** Gives nothing before its input ends, so its savepoint names no file. */
+  private static final Program HOURLY =
+      Millrace.compile(
+          """
+          CREATE STREAM trades (ts TIMESTAMP, n INT, symbol VARCHAR, qty INT) TIME BY ts LATENESS 3 SECONDS;
+          CREATE TABLE sectors (symbol VARCHAR PRIMARY KEY, sector VARCHAR);
+          CREATE QUERY keyed AS SELECT symbol, LAST(n) AS newest, SUM(qty) AS total
+            FROM trades [TUMBLE 1 HOUR] GROUP BY symbol;
+          CREATE QUERY overall AS SELECT COUNT(*) AS c FROM trades [TUMBLE 1 HOUR] WHERE qty > :least;
+          CREATE QUERY whole AS SELECT sector, COUNT(*) AS c
+            FROM SHIFT(trades, 1 MINUTE) [TUMBLE 1 HOUR] t JOIN sectors s ON t.symbol = s.symbol GROUP BY sector;
+          """);
+
   private static final int ROWS = 12_000;
   private static final List<Sector> SECTORS =
       List.of(new Sector("s1", "oil"), new Sector("s2", "oil"), new Sector("s3", "gas"));
@@ -68,19 +82,13 @@ class RecoveryTest {
   private static volatile long reached;
   private static Cluster cluster;
 
-  @TempDir static Path unbroken;
+  @TempDir Path unbroken;
   @TempDir Path folder;
+  private Program program = PROGRAM;
 
   @BeforeAll
-  static void runUnbroken() throws Exception {
+  static void startCluster() throws Exception {
     cluster = new Cluster();
-    try (Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
-        Deployment _ = engine.deploy(PROGRAM, bindings(unbroken, 40))) {
-      SECTORS.forEach(engine.input("sectors", Sector.class)::send);
-      Input<Trade> trades = engine.input("trades", Trade.class);
-      LongStream.range(0, ROWS).mapToObj(RecoveryTest::trade).forEach(trades::send);
-      engine.endInput(Ending.AT_LAST_ROW);
-    }
   }
 
   @AfterAll
@@ -120,6 +128,20 @@ class RecoveryTest {
     assertUnbroken();
   }
 
+  /** The fixture is never made again. It was taken at parallelism 2, half-way through the rows. */
+  @Test
+  void aSavepointOfFormat1IsRestored() throws Exception {
+    program = HOURLY;
+    brake = ROWS;
+
+    cluster
+        .submit(
+            Cluster.from(getClass().getResource("savepoint-1").toURI().toString(), graph(3, 40)))
+        .finish();
+
+    assertUnbroken();
+  }
+
   private static Cluster.Job start(JobGraph graph, long row) throws Exception {
     reached = 0;
     brake = row;
@@ -136,7 +158,14 @@ class RecoveryTest {
   }
 
   private void assertUnbroken() throws Exception {
-    for (Program.QueryInfo query : PROGRAM.queries()) {
+    try (Engine engine = Millrace.newEngine(new EngineOptions().threadConfined());
+        Deployment _ = engine.deploy(program, bindings(unbroken, 40))) {
+      SECTORS.forEach(engine.input("sectors", Sector.class)::send);
+      Input<Trade> trades = engine.input("trades", Trade.class);
+      LongStream.range(0, ROWS).mapToObj(RecoveryTest::trade).forEach(trades::send);
+      engine.endInput(Ending.AT_LAST_ROW);
+    }
+    for (Program.QueryInfo query : program.queries()) {
       assertThat(Cluster.committed(folder.resolve(query.name())).stream().sorted().toList())
           .as(query.name())
           .isNotEmpty()
@@ -147,7 +176,7 @@ class RecoveryTest {
   /** Forty rows share a second, and each may be two seconds behind. */
   private static Trade trade(long n) {
     SplittableRandom random = new SplittableRandom(n);
-    Instant time = Instant.ofEpochSecond(n / 40 - random.nextInt(3));
+    Instant time = Instant.ofEpochSecond(2 + n / 40 - random.nextInt(3));
     return new Trade(time, (int) n, "s" + random.nextInt(20), random.nextInt(50));
   }
 
@@ -159,9 +188,9 @@ class RecoveryTest {
     return trade(n);
   }
 
-  private static Bindings bindings(Path outputs, int least) {
+  private Bindings bindings(Path outputs, int least) {
     Bindings bindings = new Bindings().parameter("least", least);
-    for (Program.QueryInfo query : PROGRAM.queries()) {
+    for (Program.QueryInfo query : program.queries()) {
       bindings.output(query.name(), Endpoint.file(outputs.resolve(query.name()).toString()));
     }
     return bindings;
@@ -170,7 +199,9 @@ class RecoveryTest {
   /** The symbols are dealt out before the stream enters, so its producers change with a rescale. */
   private JobGraph graph(int parallelism, int least) {
     Configuration configuration = new Configuration();
-    configuration.setString("execution.checkpointing.interval", "1 h");
+    configuration.setString("pipeline.max-parallelism", "8");
+    // A job ends with a checkpoint, and waits for the next if a task that is finishing fails that.
+    configuration.setString("execution.checkpointing.interval", "2 s");
     configuration.setString(
         "execution.checkpointing.dir", folder.resolve("kept").toUri().toString());
     configuration.setString("restart-strategy.type", least == 40 ? "fixed-delay" : "none");
@@ -188,7 +219,7 @@ class RecoveryTest {
             .setParallelism(1)
             .keyBy(Trade::symbol)
             .map(trade -> trade);
-    new FlinkJob(environment, PROGRAM)
+    new FlinkJob(environment, program)
         .input("trades", trades)
         .input("sectors", environment.fromData(SECTORS).uid("sectors"))
         .deploy(bindings(folder, least));

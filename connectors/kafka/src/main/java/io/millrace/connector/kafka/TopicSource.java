@@ -40,8 +40,7 @@ final class TopicSource implements Source {
     isLive = topic.isLive();
     hasGroup = options.find("group.id") != null;
     byte[] position = request.position();
-    skipsBacklog =
-        options.choice("start", "earliest", "latest").equals("latest") && position == null;
+    skipsBacklog = topic.skipsBacklog() && position == null;
     List<Partition> present = topic.look(this::find);
     present.forEach(each -> partitions.put(each.id.partition(), each));
     for (Partition saved :
