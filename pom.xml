@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>grammar</module>
     <module>runtime</module>
     <module>compiler</module>
@@ -31,6 +32,7 @@
     <module>cli</module>
     <module>flink</module>
     <module>cql-examples</module>
+    <module>distribution</module>
     <module>benchmarks</module>
   </modules>
 
@@ -41,6 +43,8 @@
     <flink.version>2.3.0</flink.version>
     <micrometer.version>1.18.1</micrometer.version>
     <kafka.version>4.4.0</kafka.version>
+    <!-- A module that has a public API turns it on. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -95,6 +99,24 @@
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
+          <executions>
+            <!-- Where a module gathers the jars that it runs with, those of earlier versions must go. -->
+            <execution>
+              <id>gathered-jars</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>clean</goal>
+              </goals>
+              <configuration>
+                <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                <filesets>
+                  <fileset>
+                    <directory>${project.build.directory}/lib</directory>
+                  </fileset>
+                </filesets>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -118,6 +140,17 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <!-- The version is what `cql compile` stamps a jar with. -->
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -126,6 +159,11 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.9.0</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -224,6 +262,76 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- What a release has besides the jars that run. -Dquick leaves it out. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <!-- For a module whose libraries go into the archive: lists them with their licences. -->
+            <plugin>
+              <groupId>org.codehaus.mojo</groupId>
+              <artifactId>license-maven-plugin</artifactId>
+              <executions>
+                <execution>
+                  <phase>package</phase>
+                  <goals>
+                    <goal>add-third-party</goal>
+                  </goals>
+                  <configuration>
+                    <outputDirectory>${project.build.directory}</outputDirectory>
+                    <force>true</force>
+                    <excludedScopes>test,provided</excludedScopes>
+                    <excludedGroups>io.millrace</excludedGroups>
+                    <failOnMissing>true</failOnMissing>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>io.millrace.runtime.*:io.millrace.server.*:io.millrace.flink.*</excludePackageNames>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <bottom>Millrace is under the Apache License 2.0.</bottom>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

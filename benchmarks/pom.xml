@@ -11,6 +11,8 @@
   <description>Times Millrace beside its peers. Never shipped: Esper is under the GPL.</description>
 
   <properties>
+    <module.name>io.millrace.benchmarks</module.name>
+    <maven.source.skip>true</maven.source.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <esper.version>9.0.0</esper.version>

@@ -11,6 +11,7 @@
   <description>The cql command</description>
 
   <properties>
+    <module.name>io.millrace.cli</module.name>
     <jline.version>4.7.1</jline.version>
   </properties>
 
@@ -112,12 +113,11 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
           <archive>
             <manifest>
               <mainClass>io.millrace.cli.Cql</mainClass>
               <addClasspath>true</addClasspath>
-              <classpathPrefix>lib</classpathPrefix>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
               <!-- For the shell's terminal, and for Kafka's compression. -->
@@ -140,6 +140,10 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

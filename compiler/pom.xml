@@ -10,6 +10,10 @@
   <artifactId>millrace-compiler</artifactId>
   <description>Compiles CQL to bytecode</description>
 
+  <properties>
+    <module.name>io.millrace.compiler</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -10,6 +10,12 @@
   <artifactId>millrace-examples</artifactId>
   <description>Example queries with their data and results</description>
 
+  <properties>
+    <module.name>io.millrace.examples</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

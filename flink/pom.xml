@@ -11,6 +11,8 @@
   <description>Runs programs on Apache Flink</description>
 
   <properties>
+    <module.name>io.millrace.flink</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
     <!-- Flink's Kafka connector calls the client's internals, so it needs the series that it was built on. -->
     <kafka.version>4.2.2</kafka.version>
     <!-- For Flink's Pekko and Netty. The tests are short, so the optimising compiler would only slow them. -->
@@ -98,6 +100,39 @@
     </dependency>
   </dependencies>
 
+  <!-- Gathers what `cql compile` puts into a job jar. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib/job</outputDirectory>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>job</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>org.slf4j</excludeGroupIds>
+              <outputDirectory>${project.build.directory}/lib/job</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Also runs a job between the topics of a broker, which it starts in the test's process. -->
     <profile>
@@ -115,26 +150,19 @@
         </plugins>
       </build>
     </profile>
-    <!-- For flink/build: what goes into a job jar, and what a local cluster needs besides. -->
+    <!-- What flink/cql-local needs besides, for its cluster. -->
     <profile>
-      <id>launch</id>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
-              <execution>
-                <id>job</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <excludeGroupIds>org.slf4j</excludeGroupIds>
-                  <outputDirectory>${project.build.directory}/launch/job</outputDirectory>
-                </configuration>
-              </execution>
               <execution>
                 <id>cluster</id>
                 <phase>package</phase>
@@ -144,7 +172,7 @@
                 <configuration>
                   <includeScope>provided</includeScope>
                   <excludeGroupIds>org.slf4j</excludeGroupIds>
-                  <outputDirectory>${project.build.directory}/launch/cluster</outputDirectory>
+                  <outputDirectory>${project.build.directory}/lib/cluster</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -10,6 +10,10 @@
   <artifactId>millrace-grammar</artifactId>
   <description>The CQL grammar and its syntax tree</description>
 
+  <properties>
+    <module.name>io.millrace.grammar</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.antlr</groupId>

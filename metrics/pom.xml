@@ -10,6 +10,11 @@
   <artifactId>millrace-metrics</artifactId>
   <description>An engine's counters as Micrometer meters</description>
 
+  <properties>
+    <module.name>io.millrace.metrics</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -10,6 +10,11 @@
   <artifactId>millrace-runtime</artifactId>
   <description>The public API, and the engine that runs compiled queries</description>
 
+  <properties>
+    <module.name>io.millrace.runtime</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -25,20 +30,4 @@
       <artifactId>datasketches-java</artifactId>
       <version>9.1.0</version>
     </dependency>
-  </dependencies>
-  <build>
-    <plugins>
-      <!-- A compiled jar names the version that wrote it. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-</project>
+  </dependencies></project>

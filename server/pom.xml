@@ -10,6 +10,11 @@
   <artifactId>millrace-server</artifactId>
   <description>The standalone server</description>
 
+  <properties>
+    <module.name>io.millrace.server</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

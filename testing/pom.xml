@@ -10,6 +10,11 @@
   <artifactId>millrace-testing</artifactId>
   <description>Runs .cqltest scripts, with the compiler that is on the class path</description>
 
+  <properties>
+    <module.name>io.millrace.testing</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

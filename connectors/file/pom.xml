@@ -11,6 +11,10 @@
   <artifactId>millrace-connector-file</artifactId>
   <description>Reads and writes CSV and JSON files</description>
 
+  <properties>
+    <module.name>io.millrace.connector.file</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -11,6 +11,10 @@
   <artifactId>millrace-connector-http</artifactId>
   <description>Sends results in HTTP requests</description>
 
+  <properties>
+    <module.name>io.millrace.connector.http</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

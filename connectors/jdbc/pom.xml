@@ -12,6 +12,7 @@
   <description>Reads reference tables from a database, and keeps tables there up to date</description>
 
   <properties>
+    <module.name>io.millrace.connector.jdbc</module.name>
     <!-- A zone with summer time, which must not show in any value. -->
     <argLine>-Duser.timezone=Europe/Berlin</argLine>
   </properties>

@@ -11,6 +11,10 @@
   <artifactId>millrace-connector-kafka</artifactId>
   <description>Reads and writes Kafka topics</description>
 
+  <properties>
+    <module.name>io.millrace.connector.kafka</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

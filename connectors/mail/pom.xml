@@ -11,6 +11,10 @@
   <artifactId>millrace-connector-mail</artifactId>
   <description>Sends results as mail</description>
 
+  <properties>
+    <module.name>io.millrace.connector.mail</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -54,8 +54,7 @@ final class FlinkJar {
     String folder = System.getProperty(LIBRARIES);
     if (folder == null || !Files.isDirectory(Path.of(folder))) {
       throw new UsageException(
-          "--target flink needs the jars that flink/build gathers; name their folder with -D"
-              + LIBRARIES);
+          "--target flink needs the jars of lib/flink; name their folder with -D" + LIBRARIES);
     }
     try (Stream<Path> jars = Files.list(Path.of(folder))) {
       return jars.sorted().toList();
