@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.Millrace;
 import io.millrace.api.Change;
 import io.millrace.api.DeploymentException;
+import io.millrace.api.Program;
 import io.millrace.api.Rejection;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -51,6 +52,10 @@ class FlinkJobTest {
 
   public record Count(String sensor, long n) {}
 
+  public record Trade(Instant ts, String symbol, double price) {}
+
+  public record Mean(String symbol, double mean) {}
+
   public record Point(int x, String label) {}
 
   /** A column of each type. */
@@ -94,6 +99,27 @@ class FlinkJobTest {
   void forget() {
     RECORDS.clear();
     WATERMARK.set(0);
+  }
+
+  @Test
+  void theManualsJobRuns() throws Exception {
+    DataStream<Trade> trades =
+        environment.fromData(List.of(new Trade(at(1), "ACME", 10), new Trade(at(2), "ACME", 11)));
+    Program program =
+        Millrace.compile(
+            """
+            CREATE STREAM trades (ts TIMESTAMP, symbol VARCHAR, price DOUBLE) TIME BY ts;
+            CREATE QUERY means AS SELECT symbol, AVG(price) AS mean FROM trades [TUMBLE 1 MINUTE] GROUP BY symbol;
+            """);
+
+    FlinkDeployment deployment =
+        new FlinkJob(environment, program).input("trades", trades).deploy();
+    DataStream<Mean> means = deployment.results("means", Mean.class);
+    deployment.rejections().print();
+    means.sinkTo(new Keeping<>());
+    cluster.submit(environment).finish();
+
+    assertThat(RECORDS.stream().map(Stamped::value)).containsExactly(new Mean("ACME", 10.5));
   }
 
   @Test

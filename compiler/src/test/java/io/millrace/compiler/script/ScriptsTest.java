@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.millrace.compiler.CqlCompiler;
 import io.millrace.testing.ScriptCase;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,10 @@ class ScriptsTest {
   @TestFactory
   Stream<DynamicTest> examplesOfTheManual() throws IOException {
     List<ScriptCase> cases = new ArrayList<>();
-    for (String name : List.of("language.md", "time.md", "patterns.md", "other-engines.md")) {
+    for (String name : new File("../docs").list((_, page) -> page.endsWith(".md"))) {
+      if (name.equals("test-scripts.md") || examples(name).findAny().isEmpty()) {
+        continue;
+      }
       String script = examples(name).collect(joining("=== example in " + name + "\n"));
       cases.addAll(ScriptCase.parse(script, name, Path.of("..")));
     }
