@@ -35,7 +35,7 @@ public final class ShardGain extends Embedded implements IntToLongFunction {
   /** In a turn of a few milliseconds, the system may never move a shard to the idle core. */
   private static final int SECONDS_OF_A_TURN = 10;
 
-  private static final long WARM_UP_NANOS = 2_000_000_000L;
+  private static final long WARM_UP_NANOS = 4_000_000_000L;
   private static final long TIMED_NANOS = 2_000_000_000L;
 
   private final Checksum results = new Checksum();
