@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import io.millrace.benchmarks.files.FileBenchmark;
 import io.millrace.benchmarks.files.HttpBenchmark;
+import io.millrace.benchmarks.files.Soak;
 import io.millrace.benchmarks.kafka.KafkaBenchmark;
 import io.millrace.benchmarks.linearroad.LinearRoad;
 import io.millrace.benchmarks.nexmark.Nexmark;
@@ -11,6 +12,7 @@ import io.millrace.benchmarks.survey.Survey;
 import io.millrace.benchmarks.workload.Variant;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -152,6 +154,11 @@ public final class Main implements Callable<Integer> {
           "Print Millrace's and Flink SQL's events/s on one Flink cluster at parallelism 2, and their ratio.")
   private boolean flink;
 
+  @Option(
+      names = "--soak",
+      description = "Run a server in 256 MB for 20 minutes, and print its heap and its account.")
+  private boolean soak;
+
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
 
@@ -171,6 +178,8 @@ public final class Main implements Callable<Integer> {
       agreed = Nexmark.run(chosen(Nexmark.QUERIES), stopwatch.quick);
     } else if (survey != null) {
       Survey.run(survey, names);
+    } else if (soak) {
+      agreed = Soak.run(Duration.ofMinutes(stopwatch.isQuick() ? 4 : 20));
     } else if (http) {
       agreed = HttpBenchmark.run(stopwatch.isQuick());
     } else if (flink) {

@@ -36,29 +36,48 @@ public final class ServerProcess implements AutoCloseable {
 
   /** False if the server says to come back later. Each thread keeps its connection. */
   public boolean post(String path, byte[] body) throws IOException {
-    return call("POST", path, body);
+    Answer answer = call("POST", path, body);
+    if (answer.status != HttpURLConnection.HTTP_OK
+        && answer.status != HttpURLConnection.HTTP_UNAVAILABLE) {
+      throw answer.fault();
+    }
+    return answer.status == HttpURLConnection.HTTP_OK;
   }
 
-  /** As {@link #post}, with any method. */
-  public boolean call(String method, String path, byte[] body) throws IOException {
-    HttpURLConnection call = (HttpURLConnection) address.resolve(path).toURL().openConnection();
-    call.setRequestProperty("Authorization", "Bearer " + token);
-    call.setRequestMethod(method);
-    call.setRequestProperty(
-        "Content-Type", method.equals("POST") ? "application/x-ndjson" : "text/plain");
-    call.setDoOutput(true);
-    try (OutputStream out = call.getOutputStream()) {
-      out.write(body);
+  /** What the server said. */
+  public record Answer(int status, String text) {
+    /** The text, unless the call failed. */
+    public String require() throws IOException {
+      if (status >= HttpURLConnection.HTTP_BAD_REQUEST) {
+        throw fault();
+      }
+      return text;
     }
-    int status = call.getResponseCode();
-    boolean isDone = status < HttpURLConnection.HTTP_MULT_CHOICE;
-    try (InputStream answer = isDone ? call.getInputStream() : call.getErrorStream()) {
-      String text = new String(answer.readAllBytes(), UTF_8);
-      if (!isDone && status != HttpURLConnection.HTTP_UNAVAILABLE) {
-        throw new IOException("the server answered " + status + ": " + text);
+
+    IOException fault() {
+      return new IOException("the server answered " + status + ": " + text);
+    }
+  }
+
+  public Answer call(String method, String path, byte[] body) throws IOException {
+    HttpURLConnection call = (HttpURLConnection) address.resolve(path).toURL().openConnection();
+    call.setRequestMethod(method);
+    call.setRequestProperty("Authorization", "Bearer " + token);
+    if (body.length > 0) {
+      call.setRequestProperty(
+          "Content-Type", method.equals("POST") ? "application/x-ndjson" : "text/plain");
+      call.setDoOutput(true);
+      try (OutputStream out = call.getOutputStream()) {
+        out.write(body);
       }
     }
-    return isDone;
+    int status = call.getResponseCode();
+    try (InputStream answer =
+        status < HttpURLConnection.HTTP_BAD_REQUEST
+            ? call.getInputStream()
+            : call.getErrorStream()) {
+      return new Answer(status, new String(answer.readAllBytes(), UTF_8));
+    }
   }
 
   /** The bytes of its objects that a full collection leaves. */

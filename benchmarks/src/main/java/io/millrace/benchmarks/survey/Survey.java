@@ -127,14 +127,15 @@ public final class Survey {
               .gather(Gatherers.windowFixed(ROWS_PER_REQUEST))
               .map(lines -> String.join("\n", lines).getBytes(UTF_8))
               .toList();
-      server.call(
-          "PUT", "/applications/survey", (Sample.STREAM + sample.fit(query)).getBytes(UTF_8));
+      server
+          .call("PUT", "/applications/survey", (Sample.STREAM + sample.fit(query)).getBytes(UTF_8))
+          .require();
       long start = System.nanoTime();
       for (byte[] body : bodies) {
         server.post("/streams/r", body);
       }
       double cost = sample.eachRowSince(start);
-      server.call("DELETE", "/applications/survey", new byte[0]);
+      server.call("DELETE", "/applications/survey", new byte[0]).require();
       return cost;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
