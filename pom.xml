@@ -17,7 +17,6 @@
   </licenses>
 
   <modules>
-    <module>bom</module>
     <module>grammar</module>
     <module>runtime</module>
     <module>compiler</module>
@@ -32,6 +31,7 @@
     <module>cli</module>
     <module>flink</module>
     <module>cql-examples</module>
+    <module>bom</module>
     <module>distribution</module>
     <module>benchmarks</module>
   </modules>

@@ -80,4 +80,17 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <!-- `mvn spotless:apply` stops at a module that does not know the plugin. -->
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>
