@@ -8,10 +8,11 @@
   </parent>
 
   <artifactId>millrace-examples</artifactId>
-  <description>Example queries with their data and results</description>
+  <description>Example queries with their data and results, and programs that embed them</description>
 
   <properties>
     <module.name>io.millrace.examples</module.name>
+    <maven.source.skip>true</maven.source.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -28,15 +29,4 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

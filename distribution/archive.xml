@@ -56,6 +56,7 @@
         <include>cql-examples/*.cql</include>
         <include>cql-examples/data/**</include>
         <include>cql-examples/nexmark/**</include>
+        <include>cql-examples/src/main/**</include>
         <include>cql-examples/tests/**</include>
       </includes>
     </fileSet>

@@ -7,6 +7,7 @@ import io.millrace.Millrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,6 +42,9 @@ class ManualTest {
       Path target =
           link.group(1).isEmpty() ? page.path() : page.path().resolveSibling(link.group(1));
       assertThat(target).exists();
+      if (!link.group(2).isEmpty()) {
+        assertThat(anchors(Page.read(target))).as(link.group()).contains(link.group(2));
+      }
     }
   }
 
@@ -50,5 +54,14 @@ class ManualTest {
 
     assertThat(pages.getFirst().text())
         .contains(pages.stream().skip(1).map(page -> "(docs/" + page.name() + ")").toList());
+  }
+
+  private static List<String> anchors(Page page) {
+    return page.prose()
+        .lines()
+        .filter(line -> line.startsWith("#"))
+        .map(heading -> heading.replaceAll("[^\\w -]", "").strip())
+        .map(words -> words.toLowerCase(Locale.ROOT).replace(' ', '-'))
+        .toList();
   }
 }
