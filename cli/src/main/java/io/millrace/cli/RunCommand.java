@@ -125,7 +125,7 @@ final class RunCommand implements Callable<Integer> {
     try (Interruption interruption = new Interruption(keeping.folder() != null);
         Rejections rejections = new Rejections(isStrict);
         Engine engine = Millrace.newEngine(options(rejections, bindings))) {
-      Cluster.named().ifPresent(((LocalEngine) engine)::delegateTo);
+      Cluster.named().ifPresent(((LocalEngine) engine).backstage()::delegateTo);
       keeping.announce(engine, program, bindings);
       if (rejects != null) {
         keeping.open(rejects, engine, rejections);
@@ -136,7 +136,10 @@ final class RunCommand implements Callable<Integer> {
       rejections.setLive(isLive);
       keeping.warnIfFinished(deployment);
       if (parallelism > 1) {
-        ((LocalEngine) engine).queriesOnOneThread(deployment).forEach(RunCommand::warnOfOneThread);
+        ((LocalEngine) engine)
+            .backstage()
+            .queriesOnOneThread(deployment)
+            .forEach(RunCommand::warnOfOneThread);
       }
       boolean isStopped =
           !runToEnd(deployment, RelationView.of(shown, program, deployment), last, interruption);
@@ -214,7 +217,7 @@ final class RunCommand implements Callable<Integer> {
       throw new UsageException("--until and --drain both say how far time runs; choose one");
     }
     List<Declaration> statements = program.manifest().declarations();
-    String zone = statements.isEmpty() ? "UTC" : statements.get(statements.size() - 1).zone();
+    String zone = statements.isEmpty() ? "UTC" : statements.getLast().zone();
     try {
       return Ticks.toInstant(
           (Long) requireNonNull(Texts.parse(Type.TIMESTAMP, until, ZoneId.of(zone))));

@@ -144,7 +144,7 @@ final class PieceCompilation {
   }
 
   private Piece piece(Source query, Whole whole, PiecePlan piece, List<PiecePlan> all) {
-    boolean isLast = piece == all.get(all.size() - 1);
+    boolean isLast = piece == all.getLast();
     List<Symbol> outputs = isLast ? query.outputs : piece.plan().outputs();
     List<Column> columns = isLast ? query.definition.columns() : columnsOf(outputs);
     List<Plan> parts = piece.plan().all();

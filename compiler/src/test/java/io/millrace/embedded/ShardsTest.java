@@ -255,7 +255,7 @@ public class ShardsTest {
         }
         int known = played.rows.size();
         Deployment deployment = engine.deploy(program);
-        assertThat(((LocalEngine) engine).queriesOnOneThread(deployment).keySet())
+        assertThat(((LocalEngine) engine).backstage().queriesOnOneThread(deployment).keySet())
             .isSubsetOf("the parallelism is 1");
         collect(deployment.queries().getFirst(), played.rows);
         played.rows.subList(known, played.rows.size()).clear(); // a changelog's present rows

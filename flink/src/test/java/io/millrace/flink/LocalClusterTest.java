@@ -91,7 +91,7 @@ class LocalClusterTest {
         new EngineOptions().threadConfined().onRejection(each -> rejections.add(each + each.raw()));
     try (LocalEngine engine = new LocalEngine(options)) {
       if (onFlink) {
-        engine.delegateTo(new LocalCluster());
+        engine.backstage().delegateTo(new LocalCluster());
       }
       Deployment deployment = engine.deploy(program);
       for (Query query : deployment.queries()) {

@@ -95,7 +95,7 @@ final class ScriptReader {
     if (tables.isEmpty()) {
       throw line.mistake("this row has no table; name its variables first, as in %% $window");
     }
-    Table table = tables.get(tables.size() - 1);
+    Table table = tables.getLast();
     List<String> cells = cells(line);
     if (cells.size() != table.names().size()) {
       throw line.mistake(

@@ -55,7 +55,7 @@ final class Sheet {
 
   private void add(Line line) {
     if (line.has("<")) {
-      (steps.isEmpty() ? expectedFirst : steps.get(steps.size() - 1).expected()).add(line);
+      (steps.isEmpty() ? expectedFirst : steps.getLast().expected()).add(line);
     } else if (line.has("!")) {
       problems.add(Problems.checked(line));
     } else if (line.has(">")) {

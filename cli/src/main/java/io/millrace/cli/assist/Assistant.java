@@ -95,7 +95,7 @@ public final class Assistant {
   /** A letter here would be no word. */
   private boolean isInComment(int offset) {
     List<Lexeme> before = Lexeme.of(new String(text, 0, offset) + " x");
-    return before.isEmpty() || before.get(before.size() - 1).span().start() <= offset;
+    return before.isEmpty() || before.getLast().span().start() <= offset;
   }
 
   private Stream<Suggestion> candidates(Surroundings here, int index) {

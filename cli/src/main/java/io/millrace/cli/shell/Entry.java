@@ -17,7 +17,7 @@ record Entry(String line, int cursor, String word) implements CompletingParsedLi
     List<Lexeme> words = isCommand(line) ? List.of() : Lexeme.of(line);
     if (context == Parser.ParseContext.ACCEPT_LINE
         && !words.isEmpty()
-        && !words.get(words.size() - 1).is(";")) {
+        && !words.getLast().is(";")) {
       throw new EOFError(-1, -1, "the statement has no semicolon", ";");
     }
     int start = cursor;

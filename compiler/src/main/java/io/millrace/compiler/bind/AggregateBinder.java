@@ -52,7 +52,7 @@ final class AggregateBinder {
     }
 
     AggregateCall toCall(Symbol output, List<Expr> operands, Columns columns) {
-      Expr test = operands.get(operands.size() - 1);
+      Expr test = operands.getLast();
       List<Symbol> arguments = columns.of(operands.subList(0, operands.size() - 1));
       return new AggregateCall(
           output,

@@ -89,7 +89,7 @@ final class QueryBinder {
     List<Context.With> definitions = new ArrayList<>();
     for (QueryExpression.NamedQuery definition : with.definitions()) {
       definitions.add(new Context.With(definition, inner, outer));
-      inner = inner.with(definitions.get(definitions.size() - 1));
+      inner = inner.with(definitions.getLast());
     }
     Relation relation = new QueryBinder(inner).bind(with.query(), outer);
     for (Context.With definition : definitions) {

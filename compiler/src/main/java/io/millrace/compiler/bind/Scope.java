@@ -23,10 +23,8 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
             .filter(field ->
                 source == null ? field.reach() != Field.Reach.BY_SOURCE : isFrom(field, source))
             .toList();
-    if (found.size() > 1
-        && found.get(found.size() - 1).reach() == Field.Reach.WINDOW
-        && source == null) {
-      return found.get(found.size() - 1);
+    if (found.size() > 1 && found.getLast().reach() == Field.Reach.WINDOW && source == null) {
+      return found.getLast();
     } else if (found.size() > 1) {
       String advice =
           Objects.equals(found.get(0).source(), found.get(1).source())

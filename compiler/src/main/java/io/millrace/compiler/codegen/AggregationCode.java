@@ -70,17 +70,45 @@ final class AggregationCode {
   }
 
   private Variable declare(Aggregation plan) {
-    if (plan.algorithm() instanceof Aggregation.Running) {
-      return stage.declare(RunningAggregation.class);
-    } else if (plan.keepsRunningTotals()) {
-      return stage.declare(RunningGridAggregation.class);
-    } else if (plan.algorithm() instanceof Aggregation.Windows) {
-      return stage.declare(isSession(plan) ? SessionAggregation.class : GridAggregation.class);
-    }
     return stage.declare(
-        plan.algorithm() instanceof Aggregation.Slices
-            ? SliceAggregation.class
-            : QueueAggregation.class);
+        switch (plan.algorithm()) {
+          case Aggregation.Running _ -> RunningAggregation.class;
+          case Aggregation.Slices _ -> SliceAggregation.class;
+          case Aggregation.Queues _ -> QueueAggregation.class;
+          case Aggregation.Windows _ when isSession(plan) -> SessionAggregation.class;
+          case Aggregation.Windows _ when plan.keepsRunningTotals() -> RunningGridAggregation.class;
+          case Aggregation.Windows _ -> GridAggregation.class;
+        });
+  }
+
+  /** The name of the operator's saved state. */
+  private static String kind(Aggregation plan) {
+    return switch (plan.algorithm()) {
+      case Aggregation.Slices _ -> "sliding aggregation";
+      case Aggregation.Queues _ -> "queue aggregation";
+      case Aggregation.Windows _ when isSession(plan) -> "session aggregation";
+      case Aggregation.Windows _ when !plan.keepsRunningTotals() -> "window aggregation";
+      case Aggregation.Windows _, Aggregation.Running _ -> "running aggregation";
+    };
+  }
+
+  /** What the operator is made with. */
+  private Term[] arguments(Aggregation plan, Term shapes) {
+    if (plan.algorithm() instanceof Aggregation.Windows reported
+        && reported.windowing() instanceof Reporting.Session(Expr gap)) {
+      return new Term[] {shapes, stage.expressions.atStart(gap), Term.of(reported.emit())};
+    }
+    Term extent =
+        switch (plan.algorithm()) {
+          case Aggregation.Slices slices -> windows.lifetime(slices.extent());
+          case Aggregation.Windows reported ->
+              stage.reporting.grid((Reporting.Hop) reported.windowing());
+          case Aggregation.Queues(Expr limit) ->
+              limit == null ? Term.of(Integer.MAX_VALUE) : stage.expressions.atStart(limit);
+          case Aggregation.Running(Expr every) ->
+              every == null ? Term.of(1L) : stage.expressions.atStart(every);
+        };
+    return new Term[] {shapes, Term.of(plan.grouping()), extent};
   }
 
   private static boolean isSession(Aggregation plan) {
@@ -105,79 +133,14 @@ final class AggregationCode {
         "emit", StageGenerator.emitter(result, Traits.grows(plan), Failures.Origin.STORED, next));
     methods.put(
         "evaluate", (code, parameters) -> evaluate(code, parameters, plan, operator, accumulators));
-    Term grouping = Term.of(plan.grouping());
-    Stored stored;
-    switch (plan.algorithm()) {
-      case Aggregation.Slices slices -> {
-        methods.putAll(accumulators.partials());
-        stored =
-            stage
-                .make(operator, plan, methods, shapes, grouping, windows.lifetime(slices.extent()))
-                .as("sliding aggregation");
-        windows.connectRelay(operator, plan);
-      }
-      case Aggregation.Windows reported when plan.keepsRunningTotals() ->
-          stored =
-              stage
-                  .make(
-                      operator,
-                      plan,
-                      methods,
-                      shapes,
-                      grouping,
-                      stage.reporting.grid((Reporting.Hop) reported.windowing()))
-                  .as("running aggregation");
-      case Aggregation.Windows reported -> {
-        methods.putAll(accumulators.partials());
-        if (reported.windowing() instanceof Reporting.Session session) {
-          stored =
-              stage
-                  .make(
-                      operator,
-                      plan,
-                      methods,
-                      shapes,
-                      stage.expressions.atStart(session.gap()),
-                      Term.of(reported.emit()))
-                  .as("session aggregation");
-        } else {
-          stored =
-              stage
-                  .make(
-                      operator,
-                      plan,
-                      methods,
-                      shapes,
-                      grouping,
-                      stage.reporting.grid((Reporting.Hop) reported.windowing()))
-                  .as("window aggregation");
-          if (presummary != null) {
-            stage.owner.initializer.run(presummary.invoke("feed", operator));
-          }
-        }
-      }
-      case Aggregation.Queues queues -> {
-        methods.putAll(accumulators.partials());
-        Term limit =
-            queues.limit() == null
-                ? Term.of(Integer.MAX_VALUE)
-                : stage.expressions.atStart(queues.limit());
-        stored =
-            stage.make(operator, plan, methods, shapes, grouping, limit).as("queue aggregation");
-      }
-      default -> {
-        Expr every = ((Aggregation.Running) plan.algorithm()).every();
-        stored =
-            stage
-                .make(
-                    operator,
-                    plan,
-                    methods,
-                    shapes,
-                    grouping,
-                    every == null ? Term.of(1L) : stage.expressions.atStart(every))
-                .as("running aggregation");
-      }
+    if (!plan.keepsRunningTotals()) {
+      methods.putAll(accumulators.partials());
+    }
+    Stored stored = stage.make(operator, plan, methods, arguments(plan, shapes)).as(kind(plan));
+    if (plan.algorithm() instanceof Aggregation.Slices) {
+      windows.connectRelay(operator, plan);
+    } else if (presummary != null) {
+      stage.owner.initializer.run(presummary.invoke("feed", operator));
     }
     boolean keepsResults = !Traits.grows(plan) && plan.grouping() != Grouping.FRAMES;
     accumulators

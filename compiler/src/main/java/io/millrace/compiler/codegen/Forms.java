@@ -75,7 +75,7 @@ final class Forms {
         Term taken = expressions.emit(code, parts.get(i), row).isTrue();
         settleIf(code, taken, result, () -> expressions.emit(code, then, row), done);
       }
-      result.set(expressions.emit(code, parts.get(parts.size() - 1), row));
+      result.set(expressions.emit(code, parts.getLast(), row));
     });
     return result.value();
   }

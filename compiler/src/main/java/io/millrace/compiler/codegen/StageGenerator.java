@@ -310,6 +310,6 @@ public final class StageGenerator {
     }
     operators.add(operator);
     stored.add(new Stored(plan));
-    return stored.get(stored.size() - 1);
+    return stored.getLast();
   }
 }

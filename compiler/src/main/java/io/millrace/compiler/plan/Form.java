@@ -150,7 +150,7 @@ public record Form(Op op, Type type, List<Expr> operands) implements Expr {
     for (int i = 0; i + 1 < operands.size(); i += 2) {
       text.append(" WHEN ").append(operands.get(i)).append(" THEN ").append(operands.get(i + 1));
     }
-    return text + " ELSE " + operands.get(operands.size() - 1) + " END";
+    return text + " ELSE " + operands.getLast() + " END";
   }
 
   static String nested(Expr operand) {

@@ -73,6 +73,6 @@ class AggregateCallsTest {
 
   private static Object last(String query, List<Type> types, List<List<@Nullable Object>> rows) {
     List<@Nullable Object> results = Probe.run(query, types, rows);
-    return requireNonNull(results.get(results.size() - 1), query);
+    return requireNonNull(results.getLast(), query);
   }
 }

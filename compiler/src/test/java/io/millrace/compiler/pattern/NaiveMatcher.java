@@ -26,7 +26,7 @@ final class NaiveMatcher {
   NaiveMatcher(Clause clause, Trial.Input input) {
     this.clause = clause;
     List<Event> rows = input.inOrder();
-    long last = rows.get(rows.size() - 1).time();
+    long last = rows.getLast().time();
     boolean drains = input.ending() == Ending.DRAIN;
     boolean waitsForDeadlines =
         clause.limit() == Limit.DURATION || (drains && clause.limit() != Limit.NONE);
@@ -67,10 +67,10 @@ final class NaiveMatcher {
     List<Integer> targets = match.indexes(clause.skipTo().variables());
     int next =
         switch (clause.skip()) {
-          case PAST_LAST_ROW -> match.steps().get(match.steps().size() - 1).index() + 1;
+          case PAST_LAST_ROW -> match.steps().getLast().index() + 1;
           case TO_NEXT_ROW -> start + 1;
           case TO_FIRST -> targets.isEmpty() ? start : targets.get(0);
-          case TO_LAST -> targets.isEmpty() ? start : targets.get(targets.size() - 1);
+          case TO_LAST -> targets.isEmpty() ? start : targets.getLast();
         };
     hasFailed |= next == start;
     return Math.max(next, start + 1);

@@ -126,7 +126,7 @@ class EarlyResultsTest {
   }
 
   private static Definition query(Scenario scenario) {
-    return scenario.queries().get(scenario.queries().size() - 1);
+    return scenario.queries().getLast();
   }
 
   /** Runs the last query once more under each of these names, with the EMIT that it stands for. */

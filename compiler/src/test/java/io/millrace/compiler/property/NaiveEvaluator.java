@@ -151,7 +151,7 @@ final class NaiveEvaluator implements AutoCloseable {
             .toList();
     NavigableSet<Long> samples = new TreeSet<>();
     if (!changing.isEmpty()) {
-      long last = Math.max(present, changing.get(changing.size() - 1));
+      long last = Math.max(present, changing.getLast());
       LongStream.iterate(
               Window.roundUp(changing.get(0), every), at -> at < last + every, at -> at + every)
           .forEach(samples::add);

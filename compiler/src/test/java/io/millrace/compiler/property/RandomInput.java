@@ -68,7 +68,7 @@ final class RandomInput {
   }
 
   private Change change(Feed feed, List<Change> before) {
-    long time = before.isEmpty() ? start : before.get(before.size() - 1).time();
+    long time = before.isEmpty() ? start : before.getLast().time();
     time += choices.of(0L, SECOND, 0L, SECOND, SECOND / 2, SECOND / 2, 2 * SECOND, gap());
     // Every producer is known from the start, since a new one could find itself late.
     boolean introduces = feed == Feed.SHARED && before.size() < PRODUCERS;
@@ -88,7 +88,7 @@ final class RandomInput {
       return new Change(time, choices.oneIn(4) && holdsKey(before, row.get(0)), row);
     }
     // Without a key, changes never share an instant: which equal row leaves would then matter.
-    time += before.isEmpty() || time > before.get(before.size() - 1).time() ? 0 : SECOND;
+    time += before.isEmpty() || time > before.getLast().time() ? 0 : SECOND;
     List<List<@Nullable Object>> held = Change.minus(rows(before, false), rows(before, true));
     return choices.oneIn(3) && !held.isEmpty()
         ? new Change(time, true, choices.of(held))

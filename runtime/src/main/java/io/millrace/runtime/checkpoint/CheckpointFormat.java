@@ -83,7 +83,7 @@ public final class CheckpointFormat {
       if (begins) {
         sections.add(new Section(frame, new ArrayList<>()));
       } else {
-        sections.get(sections.size() - 1).parts().add(frame);
+        sections.getLast().parts().add(frame);
       }
     }
     return sections;

@@ -160,7 +160,7 @@ final class Channel {
 
   /** Whether its rows are made, at some remove, from those of such a stream; or it is one. */
   boolean comesFrom(Predicate<Channel> origin) {
-    return origin.test(this) || (feeder != null && feeder.query.reads(origin));
+    return origin.test(this) || (feeder != null && feeder.query.inflow.comesFrom(origin));
   }
 
   /** The word of a row that holds its time in ticks, or -1. */

@@ -80,7 +80,7 @@ final class Edition {
   void prepare(Inheritance inheritance, @Nullable Edition before) {
     inheritance.requireKept();
     if (checkpoints.areTaken()) {
-      network.allQueries().forEach(RunningQuery::requireSavable);
+      network.allQueries().forEach(query -> new QueryState(query).requireSavable());
     }
     Endpoints earlier = before == null ? null : before.endpoints;
     boolean opened = false;
@@ -171,14 +171,14 @@ final class Edition {
 
   private void warnOfEndlessWaits() {
     for (RunningQuery query : network.allQueries()) {
-      boolean hasSeveral = query.definition.needsOrder() && query.timedInputs().size() > 1;
+      boolean hasSeveral = query.definition.needsOrder() && query.inflow.timed().size() > 1;
       for (Inlet inlet : endpoints.inlets) {
         Channel input = inlet.channel;
         if ((hasSeveral || query.definition.detectsAbsence())
             && inlet.source.isLive()
             && input.hasEventTime()
             && input.definition.disorder().idleAfter() == 0
-            && query.reads(input::equals)) {
+            && query.inflow.comesFrom(input::equals)) {
 
           services
               .reporter()

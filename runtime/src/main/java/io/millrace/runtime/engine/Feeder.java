@@ -37,7 +37,7 @@ final class Feeder implements Results.Listener {
     row = channel.intake.newRow();
     channel.feeder = this;
     channel.timeline().setLive(false);
-    channel.timeline().silence.backlog = () -> query.reads(Feeder::hasBacklog);
+    channel.timeline().silence.backlog = () -> query.inflow.comesFrom(Feeder::hasBacklog);
     query.feed(this);
   }
 
@@ -65,7 +65,7 @@ final class Feeder implements Results.Listener {
       return;
     }
     if (rejection != null) {
-      reporter.reject(rejection, query.readsRejections());
+      reporter.reject(rejection, query.inflow.hasRejections());
     }
   }
 
@@ -75,7 +75,7 @@ final class Feeder implements Results.Listener {
 
   /** Whether it is a SHIFT of streams that are idle. */
   boolean isIdle() {
-    return isShift && query.timedInputs().stream().allMatch(Channel::isIdle);
+    return isShift && query.inflow.timed().stream().allMatch(Channel::isIdle);
   }
 
   /** Told of the query's open instant, whenever that may have moved. */

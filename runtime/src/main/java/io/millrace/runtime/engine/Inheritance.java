@@ -133,7 +133,7 @@ final class Inheritance {
       if (refusal == null
           && hidden != null
           && hidden.refusal() != null
-          && query.reads(feeder.channel::equals)) {
+          && query.inflow.comesFrom(feeder.channel::equals)) {
         refusal = "in " + feeder.channel.definition.name() + ", " + hidden.refusal();
       }
     }

@@ -32,16 +32,12 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An engine in this process. Its queries run on the threads that send it rows. */
@@ -169,30 +165,11 @@ public final class LocalEngine implements Engine {
     return new Appender(channel.javaIntake(), channel.intake.newRow(), input::send);
   }
 
-  /** Leaves the queries of each run to a cluster, and keeps only their endpoints here. */
-  public void delegateTo(Cluster elsewhere) {
-    cluster = elsewhere;
+  public Backstage backstage() {
+    return new Backstage(this);
   }
 
-  /** An input of whole texts, for a stream that exists. */
-  public BulkInput bulkInput(String stream) {
-    return new BulkInput(channel(stream), services);
-  }
-
-  /**
-   * Runs work that sets the clock forward over a time when the engine was down, and so no producer
-   * silent.
-   */
-  public void resume(Runnable setClock) {
-    gate.run(() -> {
-      setClock.run();
-      catalog.allChannels().stream()
-          .filter(Channel::hasEventTime)
-          .forEach(channel -> channel.timeline().excuseSilence());
-    });
-  }
-
-  private Channel channel(String stream) {
+  Channel channel(String stream) {
     return gate.call(() -> catalog.get(stream));
   }
 
@@ -258,46 +235,6 @@ public final class LocalEngine implements Engine {
     });
   }
 
-  /** Pauses a deployment, whose run must be between two batches and stay there. */
-  public Pause pause(Deployment deployment) {
-    LocalDeployment local = (LocalDeployment) deployment;
-    return gate.call(() -> {
-      Pause pause = Pause.of(local.edition());
-      local.pause(pause);
-      return pause;
-    });
-  }
-
-  /** Deploys a program that was paused when its checkpoint was taken. */
-  public Deployment deployPaused(Program program, Bindings bindings, Pause pause) {
-    return gate.call(() -> {
-      LocalDeployment deployment = deploy(program, bindings);
-      deployment.pause(pause);
-      return deployment;
-    });
-  }
-
-  /** Whether its run has read those of its tables that have a source. */
-  public boolean hasLoadedTables(Deployment deployment) {
-    return gate.call(() ->
-        ((LocalDeployment) deployment)
-            .edition().endpoints.inlets.stream()
-                .allMatch(inlet -> !inlet.channel.definition.isTimeless() || inlet.isDone()));
-  }
-
-  /** The names of its queries that do not run as shards, by the reason. */
-  public Map<String, List<String>> queriesOnOneThread(Deployment deployment) {
-    Map<String, List<String>> names = new LinkedHashMap<>();
-    for (RunningQuery query : ((LocalDeployment) deployment).running()) {
-      if (query.whyOnOneThread != null) {
-        names
-            .computeIfAbsent(query.whyOnOneThread, _ -> new ArrayList<>())
-            .add(query.definition.name());
-      }
-    }
-    return names;
-  }
-
   /** Starts the timers that a new program needs. */
   void deployed(LocalDeployment deployment) {
     if (metronome != null && deployment.needsTicks()) {
@@ -323,12 +260,6 @@ public final class LocalEngine implements Engine {
             .of(
                 catalog.allChannels().stream(),
                 catalog.deployments().stream().flatMap(each -> each.allQueries().stream())));
-  }
-
-  /** Takes readings at one moment; none if a sink or other work holds the engine for that long. */
-  public <T> Optional<T> readWithin(Duration patience, Supplier<T> readings)
-      throws InterruptedException {
-    return gate.within(patience, readings);
   }
 
   @Override

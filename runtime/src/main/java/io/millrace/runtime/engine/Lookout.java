@@ -41,7 +41,7 @@ final class Lookout {
     List<Feed> sorting = feeds.stream().filter(Feed::isSorting).toList();
     sorting.stream().filter(Feed::isCaughtUp).forEach(feed -> lookAt(feed, now));
     for (RunningQuery query : queries) {
-      if (sorting.stream().noneMatch(feed -> query.reads(feed.channel::equals))) {
+      if (sorting.stream().noneMatch(feed -> query.inflow.comesFrom(feed.channel::equals))) {
         query.waitsFor().ifPresent(wait -> lookAt(query, wait, now));
       }
     }

@@ -2,6 +2,7 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.MillraceException;
 import io.millrace.runtime.checkpoint.Role;
 import io.millrace.runtime.checkpoint.StateInput;
 import io.millrace.runtime.checkpoint.StateOutput;
@@ -45,13 +46,18 @@ final class Merge {
 
   private final Lane[] lanes;
   private final Target target;
+
+  /** Of the rows of one input that wait. */
+  private final long mostBytes;
+
   private int waiting;
 
   /** A time that every input has reached. */
   private long passed = Ticks.DAWN;
 
   /** The ports with event time come first among the query's inputs. */
-  Merge(List<Port> ports, Target target) {
+  Merge(List<Port> ports, Target target, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.target = target;
     Memory unlimited = new Memory(Long.MAX_VALUE);
     lanes = ports.stream().map(port -> new Lane(port, unlimited)).toArray(Lane[]::new);
@@ -122,8 +128,16 @@ final class Merge {
     }
   }
 
-  boolean hasWaitingRows() {
-    return waiting > 0;
+  /** Throws if there is no room for another row of that input to wait. */
+  void requireRoom(Port port) {
+    if (waiting > 0 && port.channel.hasEventTime() && bytesWaiting(port) > mostBytes) {
+      throw new MillraceException(
+          "the row was not taken: query %s holds too many rows of %s while it waits for %s; send"
+                  .formatted(
+                      port.query.definition.name(), port.channel.definition.name(), slowest())
+              + " that stream a row or a heartbeat",
+          null);
+    }
   }
 
   /** The estimated bytes of one input's rows that wait for the others. */

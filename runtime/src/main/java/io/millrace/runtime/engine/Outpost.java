@@ -147,7 +147,7 @@ public final class Outpost {
   /** No later result is below this, unless it is of a row that was late. */
   public long watermark() {
     return deployment.running().stream()
-        .flatMap(query -> query.timedInputs().stream())
+        .flatMap(query -> query.inflow.timed().stream())
         .mapToLong(Channel::watermark)
         .min()
         .orElse(engine.services.clock().watermark());

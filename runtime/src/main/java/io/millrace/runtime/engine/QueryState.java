@@ -2,6 +2,8 @@ package io.millrace.runtime.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.api.DeploymentException;
+import io.millrace.api.Persistent;
 import io.millrace.runtime.checkpoint.Addend;
 import io.millrace.runtime.checkpoint.Fingerprint;
 import io.millrace.runtime.checkpoint.Frame;
@@ -63,6 +65,15 @@ record QueryState(RunningQuery query) {
       parts.addAll(StreamState.frames(feeder.channel));
     }
     return new Section(head, parts);
+  }
+
+  void requireSavable() {
+    String aggregate = plan().unsavable();
+    if (aggregate != null) {
+      throw new DeploymentException(
+          "the state of query %s cannot be saved; let %s implement %s"
+              .formatted(query.definition.name(), aggregate, Persistent.class.getName()));
+    }
   }
 
   StatePlan plan() {

@@ -1,5 +1,7 @@
 package io.millrace.runtime.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.runtime.program.QueryDefinition.Delivery;
 import io.millrace.runtime.row.Rows;
 import java.util.LinkedHashSet;
@@ -180,7 +182,7 @@ final class Readers implements Reorder.Target {
   /** Throws if a query has no room for another row that waits for its other inputs. */
   void requireRoom() {
     for (Link link = merged; link != null; link = link.next) {
-      link.port.query.requireRoom(link.port);
+      requireNonNull(link.port.query.merge()).requireRoom(link.port);
     }
   }
 }

@@ -62,7 +62,7 @@ final class Refresh {
   private static void collect(Decoder decoder, CompletableFuture<List<Batch>> all) {
     List<Batch> batches = new ArrayList<>();
     try {
-      while (batches.isEmpty() || !batches.get(batches.size() - 1).isLast) {
+      while (batches.isEmpty() || !batches.getLast().isLast) {
         batches.add(requireNonNull(decoder.poll(Long.MAX_VALUE)));
       }
       decoder.checkComplete();

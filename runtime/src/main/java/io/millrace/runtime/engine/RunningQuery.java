@@ -3,10 +3,7 @@ package io.millrace.runtime.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.api.Account;
-import io.millrace.api.DeploymentException;
 import io.millrace.api.Ending;
-import io.millrace.api.MillraceException;
-import io.millrace.api.Persistent;
 import io.millrace.api.QueryFailedException;
 import io.millrace.api.QueryStatus;
 import io.millrace.api.Wait;
@@ -28,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A stage at work: takes its inputs' rows in one order, and stops alone if it fails. */
@@ -36,6 +32,7 @@ final class RunningQuery implements Merge.Target {
   final QueryDefinition definition;
   final Results results;
   final List<Port> ports = new ArrayList<>();
+  final Inflow inflow;
 
   /** The parameters of its deployment, by their names in lower case. */
   final Map<String, Object> values;
@@ -79,6 +76,7 @@ final class RunningQuery implements Merge.Target {
     this.parameters = parameters;
     this.values = values;
     this.services = services;
+    inflow = new Inflow(channels);
     Memory memory = services.newMemory();
     results = new Results(definition, services, memory);
     for (int i = 0; i < channels.size(); i++) {
@@ -86,25 +84,18 @@ final class RunningQuery implements Merge.Target {
     }
     List<Port> timed = ports.stream().filter(port -> port.channel.hasEventTime()).toList();
     hasEventTime = !timed.isEmpty();
-    merge = timed.size() > 1 && definition.needsOrder() ? new Merge(timed, this) : null;
+    merge =
+        timed.size() > 1 && definition.needsOrder()
+            ? new Merge(timed, this, services.stateLimit() / 2)
+            : null;
     Stage.Context context =
         new Stage.Context(parameters, definition.constants(), memory, results, failures);
     stage = program.newStage(definition, context);
     whyOnOneThread = services.sharding().whyOnOneThread(program, definition, stage);
-    host = whyOnOneThread == null ? hostOf(program, context) : null;
-  }
-
-  private Host hostOf(CompiledProgram program, Stage.Context context) {
-    return new Host(
-        program,
-        definition,
-        context,
-        services.sharding().shards,
-        services.stateLimit(),
-        services.sharding().threads(),
-        work -> services.sharding().beforeReturn(() -> guard(work)),
-        this::report,
-        (input, rows, slot) -> ports.get(input).placeOf(rows, slot));
+    host =
+        whyOnOneThread == null
+            ? services.sharding().hostOf(this, program, context, services.stateLimit())
+            : null;
   }
 
   boolean isSharded() {
@@ -241,19 +232,6 @@ final class RunningQuery implements Merge.Target {
     return hasEventTime;
   }
 
-  List<Channel> timedInputs() {
-    return ports.stream().map(port -> port.channel).filter(Channel::hasEventTime).toList();
-  }
-
-  /** Whether it reads such a stream, itself or through hidden queries. */
-  boolean reads(Predicate<Channel> origin) {
-    return ports.stream().anyMatch(port -> port.channel.comesFrom(origin));
-  }
-
-  boolean readsRejections() {
-    return reads(input -> input.definition.equals(StreamDefinition.REJECTED_ROWS));
-  }
-
   /** A hidden query that time cannot change ends at once, so that its stream holds nothing back. */
   void inputEnded() {
     if (merge != null) {
@@ -266,24 +244,19 @@ final class RunningQuery implements Merge.Target {
 
   /** Where its clock stops, given the greatest time of any input row. */
   long lastTime(long lastInput) {
-    return timedInputs().stream()
-        .mapToLong(input -> input.feeder == null ? lastInput : input.feeder.lastTime(lastInput))
-        .max()
-        .orElse(services.clock().watermark());
+    return inflow.lastTime(lastInput, services.clock());
   }
 
   /** Does nothing while an input that has time is still open. */
   void finish(long lastInput, End end) {
-    boolean onlyTables = ports.stream().allMatch(port -> port.channel.definition.isTimeless());
-    boolean open =
-        ports.stream()
-            .map(port -> port.channel)
-            .anyMatch(input -> !input.hasEnded() && (onlyTables || !input.definition.isTimeless()));
+    if (inflow.isOpen()) {
+      return;
+    }
     Crowd crowd = ports.get(0).crowd;
-    if (crowd != null && !open) {
+    if (crowd != null) {
       crowd.disband();
     }
-    if (stage == null || finished || open) {
+    if (stage == null || finished) {
       return;
     }
     finished = true;
@@ -315,25 +288,12 @@ final class RunningQuery implements Merge.Target {
     return merge != null && port.channel.hasEventTime() && merge.bytesWaiting(port) > 0;
   }
 
-  void requireRoom(Port port) {
-    if (merge != null
-        && merge.hasWaitingRows()
-        && port.channel.hasEventTime()
-        && merge.bytesWaiting(port) > services.stateLimit() / 2) {
-      throw new MillraceException(
-          "the row was not taken: query %s holds too many rows of %s while it waits for %s; send"
-                  .formatted(definition.name(), port.channel.definition.name(), merge.slowest())
-              + " that stream a row or a heartbeat",
-          null);
-    }
-  }
-
-  private void report(Failures.Failure failure) {
+  void report(Failures.Failure failure) {
     failed++;
     String source = ports.get(0).channel.ledger.source;
     services
         .reporter()
-        .reject(Provenance.rejectionOf(failure, definition.name(), source), readsRejections());
+        .reject(Provenance.rejectionOf(failure, definition.name(), source), inflow.hasRejections());
   }
 
   /** Stops it, and the queries that it feeds. */
@@ -408,11 +368,7 @@ final class RunningQuery implements Merge.Target {
 
   /** Whether every input had ended before it was deployed, so that it has nothing more to give. */
   boolean isPastItsInput() {
-    return ports.stream()
-            .allMatch(port -> port.channel.hasEnded() || port.channel.definition.isTimeless())
-        && ports.stream()
-            .anyMatch(port ->
-                port.channel.hasEnded() && (finished || !port.channel.definition.isTimeless()));
+    return inflow.isOver(finished);
   }
 
   /** Hands its subscriptions to the edited query that takes its place. */
@@ -441,15 +397,6 @@ final class RunningQuery implements Merge.Target {
       }
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       fail(e);
-    }
-  }
-
-  void requireSavable() {
-    String aggregate = definition.state().unsavable();
-    if (aggregate != null) {
-      throw new DeploymentException(
-          "the state of query %s cannot be saved; let %s implement %s"
-              .formatted(definition.name(), aggregate, Persistent.class.getName()));
     }
   }
 

@@ -3,6 +3,7 @@ package io.millrace.runtime.engine;
 import io.millrace.runtime.operator.Stage;
 import io.millrace.runtime.program.CompiledProgram;
 import io.millrace.runtime.program.QueryDefinition;
+import io.millrace.runtime.shard.Host;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,5 +83,19 @@ final class Sharding {
 
   void close() {
     threads.forEach(ThreadPoolExecutor::shutdown);
+  }
+
+  /** What a query's shards need of it and of the engine. */
+  Host hostOf(RunningQuery query, CompiledProgram program, Stage.Context context, long stateLimit) {
+    return new Host(
+        program,
+        query.definition,
+        context,
+        shards,
+        stateLimit,
+        threads(),
+        work -> beforeReturn(() -> query.guard(work)),
+        query::report,
+        (input, rows, slot) -> query.ports.get(input).placeOf(rows, slot));
   }
 }

@@ -191,7 +191,7 @@ final class Snapshot {
     catalog.channels().forEach(channel -> sections.add(StreamState.section(channel)));
     for (LocalDeployment deployment : catalog.deployments()) {
       for (RunningQuery query : deployment.allQueries()) {
-        query.requireSavable();
+        new QueryState(query).requireSavable();
       }
       sections.addAll(deployment.edition().sections());
     }

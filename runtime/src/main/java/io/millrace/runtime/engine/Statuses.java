@@ -59,7 +59,7 @@ final class Statuses {
     Account.QueryCounts counts = query.counts();
     QueryFailedException fault = query.fault();
     Feeder feeder = query.feeder();
-    long watermark = leastWatermark(query.timedInputs());
+    long watermark = leastWatermark(query.inflow.timed());
     return new QueryStatus(
         counts.name(),
         stateOf(query),
@@ -116,7 +116,7 @@ final class Statuses {
       end -= step.inputs();
       List<Channel> streams = below.get(id);
       inputs.forEach(input -> streams.addAll(below.get(input.id())));
-      query.timedInputs().stream()
+      query.inflow.timed().stream()
           .filter(stream -> stream.definition.name().equalsIgnoreCase(step.stream()))
           .forEach(streams::add);
       Optional<Stage.Due> due = Stage.firstDue(stateful.get(id));

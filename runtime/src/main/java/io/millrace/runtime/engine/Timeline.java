@@ -54,8 +54,8 @@ final class Timeline implements Leaps.Target {
   /** Rows up to this time take the short way: the horizon, or DAWN if no row can. */
   private long plainUpTo = DAWN;
 
-  /** The same if there is a sole query and no lateness, and otherwise DAWN. */
-  private long straightUpTo = DAWN;
+  /** Rows before this go straight: the same if there is a sole query and no lateness, else DAWN. */
+  private long straightBefore = DAWN;
 
   /**
    * Each object on a row's way is a load that waits for the last, so a sole reader is held here.
@@ -119,7 +119,7 @@ final class Timeline implements Leaps.Target {
     RunningQuery query = port == null ? null : port.query;
     sole = port;
     soleQuery = query;
-    straightUpTo = query != null && lateness == 0 ? plainUpTo : DAWN;
+    straightBefore = query != null && lateness == 0 ? plainUpTo : DAWN;
     inOrder =
         port == null || query == null || !port.needsOrder()
             ? channel
@@ -177,7 +177,7 @@ final class Timeline implements Leaps.Target {
 
   /** Whether a row of this time is in order for the only query, and needs nothing else done. */
   boolean goesStraight(long time) {
-    return time >= watermark && time <= straightUpTo;
+    return time >= watermark && time < straightBefore;
   }
 
   /** Takes such a row, which has been counted. */

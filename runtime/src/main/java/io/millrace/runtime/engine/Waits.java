@@ -15,7 +15,7 @@ final class Waits {
   /** Takes what the query's stage has due. */
   static Wait of(RunningQuery query, @Nullable String due) {
     Channel slowest = slowestInput(query);
-    long newest = query.timedInputs().stream().mapToLong(Channel::greatest).max().orElse(DAWN);
+    long newest = query.inflow.timed().stream().mapToLong(Channel::greatest).max().orElse(DAWN);
     boolean holdsRows = query.definition.needsOrder() && newest > slowest.watermark();
     while (slowest.feeder != null && slowest.feeder.isShift()) {
       slowest = slowestInput(slowest.feeder.query);
@@ -30,7 +30,7 @@ final class Waits {
   }
 
   private static Channel slowestInput(RunningQuery query) {
-    return query.timedInputs().stream()
+    return query.inflow.timed().stream()
         .min(Comparator.comparing(Channel::hasEnded).thenComparingLong(Channel::watermark))
         .orElse(query.ports.get(0).channel);
   }
@@ -52,7 +52,7 @@ final class Waits {
    */
   private static long progressWithout(Channel idle, RunningQuery query) {
     List<Channel> others =
-        query.timedInputs().stream()
+        query.inflow.timed().stream()
             .filter(input -> !input.comesFrom(origin -> sharesOrigin(origin, idle)))
             .toList();
     Feeder feeder = query.feeder();

@@ -105,7 +105,7 @@ public class Presummary extends Operator implements Summary {
     long end = schedule.sliceEnd(time);
     if (index == open.size() || open.get(index).end != end) {
       open.add(index, spares.isEmpty() ? new Slice(shapes, memory) : spares.pop());
-      newest = open.get(open.size() - 1);
+      newest = open.getLast();
       wake(end);
     }
     Slice slice = open.get(index);

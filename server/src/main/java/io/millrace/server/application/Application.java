@@ -46,7 +46,7 @@ public final class Application {
     deployment =
         pause == null
             ? engine.deploy(unit.program(), bindings)
-            : engine.deployPaused(unit.program(), bindings, pause);
+            : engine.backstage().deployPaused(unit.program(), bindings, pause);
   }
 
   public String name() {
@@ -121,7 +121,7 @@ public final class Application {
 
   void stop() {
     if (pause == null) {
-      pause = engine.pause(deployment);
+      pause = engine.backstage().pause(deployment);
     }
   }
 
@@ -134,8 +134,8 @@ public final class Application {
     if (!isPumped && program().streams().stream().anyMatch(stream -> stream.from() != null)) {
       isPumped = true;
       pump = isReading ? requireNonNull(pump) : new Pump(name(), deployment, this::failed);
-      pump.runUntil(() -> engine.hasLoadedTables(deployment));
-      if (!engine.hasLoadedTables(deployment)) {
+      pump.runUntil(() -> engine.backstage().hasLoadedTables(deployment));
+      if (!engine.backstage().hasLoadedTables(deployment)) {
         holdSources();
         stop();
       }

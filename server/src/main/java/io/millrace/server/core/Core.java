@@ -16,6 +16,7 @@ public record Core(
   /** Reads the engine at one moment, or else throws what becomes a 503 that says why it cannot. */
   public <T> T look(Supplier<T> readings) throws InterruptedException {
     return engine
+        .backstage()
         .readWithin(patience, readings)
         .orElseThrow(() ->
             new ServiceUnavailableResponse(

@@ -50,7 +50,7 @@ final class Dock {
     if (users.stream().allMatch(Application::isStopped)) {
       throw unread();
     }
-    input = engine.bulkInput(name);
+    input = engine.backstage().bulkInput(name);
     documents = new Documents(stream.name(), input.fields());
   }
 

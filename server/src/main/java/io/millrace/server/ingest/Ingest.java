@@ -45,14 +45,14 @@ public final class Ingest {
   public void replay() throws IOException {
     store.replay(this::redo);
     turnstile.pass(() -> {
-      engine.resume(clock::hold);
+      engine.backstage().resume(clock::hold);
       store.record(clock.instant(), new Delivery.Restart(), clock::release);
     });
   }
 
   private void redo(Instant time, Delivery delivery) {
     if (delivery instanceof Delivery.Restart) {
-      engine.resume(() -> clock.holdAt(time));
+      engine.backstage().resume(() -> clock.holdAt(time));
     } else {
       clock.holdAt(time);
       make(delivery, dock(delivery.stream()).prepare(delivery), new Receipt.Tally());

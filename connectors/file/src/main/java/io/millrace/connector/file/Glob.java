@@ -41,7 +41,7 @@ final class Glob {
     base = fixed;
     if (steps.stream().noneMatch(step -> WILDCARD.matcher(step.text).find())) {
       steps.clear();
-    } else if (steps.get(steps.size() - 1).text.equals(ANY_FOLDERS)) {
+    } else if (steps.getLast().text.equals(ANY_FOLDERS)) {
       steps.add(step(path, "*"));
     }
   }

@@ -83,7 +83,7 @@ final class TimeProfile {
       return true;
     }
     Order one = orders.get(0);
-    Order other = orders.get(orders.size() - 1);
+    Order other = orders.getLast();
     boolean oneReads = one.reads(text);
     if (!other.equals(one)) {
       boolean otherReads = other.reads(text);

@@ -219,7 +219,7 @@ abstract class DatabaseCases {
     assertThat(found).containsOnly(1);
 
     now = now.plusSeconds(60);
-    while (!Integer.valueOf(2).equals(found.get(found.size() - 1))) {
+    while (!Integer.valueOf(2).equals(found.getLast())) {
       send(1, "k3000", 0);
       Thread.sleep(1);
     }

@@ -68,7 +68,7 @@ class AccumulatorsTest {
         state.saveAndRestore();
       } else {
         rows.add(draw.get());
-        state.add(add, rows.get(rows.size() - 1));
+        state.add(add, rows.getLast());
       }
       check(type, state, rows);
     }
