@@ -5,6 +5,7 @@ import io.millrace.compiler.bytecode.ClassBuilder;
 import io.millrace.compiler.bytecode.Code;
 import io.millrace.compiler.bytecode.Term;
 import io.millrace.compiler.bytecode.Variable;
+import io.millrace.compiler.lower.Band;
 import io.millrace.compiler.plan.Form;
 import io.millrace.compiler.plan.Join;
 import io.millrace.compiler.plan.Plan;
@@ -124,6 +125,13 @@ final class JoinCode {
     if (join.mode() instanceof Join.Within) {
       stage.windows.connectRelay(operator, join);
     }
+    if (operator.type() == io.millrace.runtime.operator.Join.class) {
+      Band.of(join)
+          .ifPresent(band -> {
+            narrow("left", left, band.left(), band.below(), band.above());
+            narrow("right", right, band.right(), band.above(), band.below());
+          });
+    }
     pad(operator.field("left"), left);
     pad(operator.field("right"), right);
   }
@@ -138,6 +146,12 @@ final class JoinCode {
 
   private static Term side(RowCode rows, Store store, boolean preserved) {
     return Term.construct(Pairing.Side.class, rows.shape(), Term.of(store), Term.of(preserved));
+  }
+
+  private void narrow(String side, RowCode rows, Symbol column, long below, long above) {
+    int word = rows.layout().cell(rows.symbols().indexOf(column)).offset();
+    stage.owner.initializer.run(
+        operator.field(side).invoke("band", Term.of(word), Term.of(below), Term.of(above)));
   }
 
   private void pad(Term side, RowCode rows) {

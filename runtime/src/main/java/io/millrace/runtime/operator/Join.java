@@ -40,7 +40,9 @@ public abstract class Join extends Pairing {
     boolean isLeft = side == left;
     JoinSide other = isLeft ? right : left;
     long partners = 0;
-    for (int row = key == NONE ? NONE : other.first(key); row != NONE; row = other.next(row)) {
+    for (int row = key == NONE ? NONE : other.firstFor(key, side, rows, slot);
+        row != NONE;
+        row = other.next(row)) {
       Rows leftRows = isLeft ? rows : other.rows;
       Rows rightRows = isLeft ? other.rows : rows;
       int leftSlot = isLeft ? slot : row;

@@ -39,6 +39,7 @@ public final class JoinSide {
   final boolean preserved;
 
   final Rows rows;
+  private final int wordsPerRow;
   private final Chains byKey;
   private final Longs copies;
 
@@ -51,9 +52,19 @@ public final class JoinSide {
   /** The copies beyond each row's first. While there are none, a probe saves a cache miss. */
   private long repeats;
 
+  /** See {@link #band}. A side that keeps many rows of a key also sorts them by that word. */
+  private int bandWord;
+
+  private long below;
+  private long above;
+  private @Nullable BandIndex sorted;
+  private final Slots keySlots;
+
   JoinSide(Shape shape, Store store, boolean preserved, KeyTable keys, Memory memory) {
     this.store = store;
+    keySlots = keys.slots();
     this.preserved = preserved;
+    wordsPerRow = shape.words();
     hashed = store == Store.HASHED ? new KeyTable(shape, memory) : null;
     slots =
         hashed != null ? hashed.slots() : store == Store.UNIQUE ? keys.slots() : new Slots(memory);
@@ -63,6 +74,21 @@ public final class JoinSide {
     byKey = new Chains(keys.slots(), slots);
     copies = slots.longs();
     partners = slots.longs();
+  }
+
+  /**
+   * Says that a row's partners are at most so far below and above one of its words. The other side
+   * is told too, before any row comes. NULL is 0 here, and is left for the condition to refuse.
+   */
+  public void band(int word, long mostBelow, long mostAbove) {
+    bandWord = word;
+    below = mostBelow;
+    above = mostAbove;
+    sorted = store == Store.QUEUES || store == Store.HASHED ? new BandIndex(keySlots, slots) : null;
+  }
+
+  private long bandValue(Rows some, int slot) {
+    return some.words[slot * wordsPerRow + bandWord];
   }
 
   int insert(int key, long count) {
@@ -80,6 +106,9 @@ public final class JoinSide {
     }
     if (key != Slots.NONE) {
       byKey.addLast(key, slot);
+      if (sorted != null) {
+        sorted.add(key, slot, bandValue(rows, slot));
+      }
     }
     return slot;
   }
@@ -92,7 +121,17 @@ public final class JoinSide {
     return store == Store.UNIQUE && !isEmpty(key) ? key : byKey.first(key);
   }
 
+  /** The first that may be a partner of a row of the other side. */
+  int firstFor(int key, JoinSide other, Rows its, int slot) {
+    return sorted == null
+        ? first(key)
+        : sorted.first(key, other.bandValue(its, slot), other.below, other.above);
+  }
+
   int next(int slot) {
+    if (sorted != null) {
+      return sorted.next(slot);
+    }
     return store == Store.UNIQUE ? Slots.NONE : byKey.next(slot);
   }
 
@@ -111,6 +150,9 @@ public final class JoinSide {
     }
     if (key != Slots.NONE) {
       byKey.remove(key, slot);
+      if (sorted != null) {
+        sorted.remove(key, slot);
+      }
     }
     if (hashed == null) {
       rows.release(slot);
