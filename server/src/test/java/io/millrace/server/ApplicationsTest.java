@@ -1,10 +1,10 @@
 package io.millrace.server;
 
-import io.millrace.server.core.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.millrace.server.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -179,7 +179,7 @@ class ApplicationsTest {
     served.put("c", sourced).is(409);
     served.put("c", writing.formatted(data)).is(409);
     served.put("c", writing.formatted(folder.resolve("./out.csv"))).is(409);
- served.put("c", writing.formatted(folder.resolve("o{k}.csv"))).is(409);
+    served.put("c", writing.formatted(folder.resolve("o{k}.csv"))).is(409);
     assertThat(served.post("/streams/t", "{}").is(409).error()).contains("from a source");
   }
 

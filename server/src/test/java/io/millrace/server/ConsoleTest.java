@@ -1,9 +1,9 @@
 package io.millrace.server;
 
-import io.millrace.server.core.Json;
 import static io.millrace.server.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.server.core.Json;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

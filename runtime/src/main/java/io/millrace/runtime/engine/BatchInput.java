@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies column batches into a stream, with one pass through the gate for each. */
 final class BatchInput extends Entrance<ColumnBatch> {
   private final BatchReader reader;
- private final long[] times = new long[BatchReader.RUN];
+  private final long[] times = new long[BatchReader.RUN];
 
   BatchInput(Channel channel, Services services) {
     super(channel, services);
@@ -50,7 +50,10 @@ final class BatchInput extends Entrance<ColumnBatch> {
 
   /** False, with no row taken, unless they are sound and can go to shards in one piece. */
   private boolean offerWhole(BatchReader run, int count) {
-    if (!channel.hasEventTime() || !channel.timeline().takesRuns() || inspects() || gate.isNested()) {
+    if (!channel.hasEventTime()
+        || !channel.timeline().takesRuns()
+        || inspects()
+        || gate.isNested()) {
       return false;
     }
     requireOpen();

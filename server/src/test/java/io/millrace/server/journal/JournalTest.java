@@ -1,10 +1,10 @@
 package io.millrace.server.journal;
 
-import io.millrace.server.core.Delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.millrace.server.core.Delivery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
