@@ -49,7 +49,7 @@ public final class FileBenchmark {
     try {
       FileBenchmark benchmark = new FileBenchmark(isQuick, folder);
       boolean agreed = true;
-      for (int rows : List.of(FEW_ROWS, isQuick ? 5_000_000 : 20_000_000)) {
+      for (int rows : List.of(FEW_ROWS, 20_000_000)) {
         for (TradeFile format : TradeFile.values()) {
           agreed &= benchmark.compare(format, rows);
         }
