@@ -23,7 +23,12 @@ import picocli.CommandLine.Option;
 /** Times one side on one case with JMH, as the command line asks. */
 final class Stopwatch {
   static final List<String> JVM_FLAGS =
-      List.of("-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch");
+      List.of(
+          "-Xms4g",
+          "-Xmx4g",
+          "-XX:+UseParallelGC",
+          "-XX:+AlwaysPreTouch",
+          "--sun-misc-unsafe-memory-access=allow"); // JMH needs it
 
   @Option(names = "--quick", description = "One JVM and a few seconds for each side.")
   boolean quick;
