@@ -18,6 +18,7 @@ import io.millrace.runtime.operator.Emit;
 import io.millrace.runtime.operator.Ranking.Measure;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates and ranks windows without keeping all their rows. */
@@ -82,6 +83,8 @@ public final class WindowAlgorithms {
     if (limit == null || top.measure() == Measure.DENSE_RANK || !isSliced) {
       return top;
     }
+    UnaryOperator<Plan> byInstant =
+        rows -> new Shortlist(rows, top.partition(), top.order(), limit, null, extent);
     Plan reported = top.input().inputs().get(0);
     Plan fewer;
     if (isInstant(top.input())
@@ -90,11 +93,12 @@ public final class WindowAlgorithms {
         && window.input().outputs().containsAll(SortKey.symbols(top.order()))) {
       List<Symbol> partition =
           top.partition().stream().filter(key -> !window.readsBounds(key.ref())).toList();
-      fewer =
+      Plan bestOfSlices =
           window.withInput(
               new Shortlist(window.input(), partition, top.order(), limit, hop, Extent.NOW));
+      fewer = hop.size().equals(hop.every()) ? bestOfSlices : byInstant.apply(bestOfSlices);
     } else {
-      fewer = new Shortlist(reported, top.partition(), top.order(), limit, null, extent);
+      fewer = byInstant.apply(reported);
     }
     return top.withInput(top.input().withInputs(List.of(fewer)));
   }
