@@ -122,9 +122,11 @@ public final class Casts {
   }
 
   private static BigDecimal exact(Object value, Type from) {
-    return from.kind() == Kind.DECIMAL
-        ? Decimals.fromCarrier(from, value)
-        : Scalars.parseDecimal(Texts.format(from, value));
+    return switch (from.kind()) {
+      case DECIMAL -> Decimals.fromCarrier(from, value);
+      case INT, BIGINT -> BigDecimal.valueOf(((Number) value).longValue());
+      default -> Scalars.parseDecimal(Texts.format(from, value));
+    };
   }
 
   public static int toInt(long value) {
